@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(tetray VERSION 0.1.0 LANGUAGES CXX)
+
+option(TETRAY_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(TETRAY_IO "Build tetray::io and the tetray command" ON)
+option(TETRAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TETRAY_BENCHMARKS "Build tetray-bench, which needs Embree" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/compilers.cmake)
+
+add_subdirectory(src)
+add_subdirectory(src/render)
+if(TETRAY_IO)
+    add_subdirectory(src/io)
+    add_subdirectory(apps)
+    if(TETRAY_BENCHMARKS)
+        add_subdirectory(benchmarks)
+    endif()
+    if(TETRAY_TESTS)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()

@@ -1,0 +1,58 @@
+// What queries take and give.
+#pragma once
+
+#include <cstdint>
+
+#include "tetray/math.h"
+
+namespace tetray {
+
+/// The instance and triangle of a miss.
+inline constexpr std::uint32_t no_id = 0xFFFFFFFF;
+
+/// The points `origin + t * direction` with `tmin < t <= tmax`. The direction may have any length.
+/// A ray misses if it holds a NaN, if its direction is zero or infinite, or if its interval is empty.
+struct Ray {
+    Vec3 origin{0, 0, 0};
+    Vec3 direction{0, 0, 1};
+    float tmin = 0;  ///< A negative value counts as 0.
+    float tmax = infinity;
+    float time = 0;                   ///< Seconds. A commit holds one pose, which rays of every time see.
+    std::uint32_t mask = 0xFFFFFFFF;  ///< The ray sees copies whose mask shares a bit with this.
+};
+
+/// Triangles are hit from both sides. Of two hits at one `t`, the lower instance wins, then the lower
+/// triangle.
+struct Hit {
+    float t = infinity;              ///< In lengths of the ray's direction.
+    std::uint32_t instance = no_id;  ///< The copy, counted in the order of `Scene::add`.
+    std::uint32_t triangle = no_id;  ///< Index into the model's `Mesh::triangles`.
+    float u = 0;                     ///< The weight of that triangle's second vertex.
+    float v = 0;                     ///< The weight of its third.
+
+    /// The same point on the baked geometry, for `Scene::surfaces`.
+    std::uint32_t piece = no_id;
+    float piece_u = 0;
+    float piece_v = 0;
+
+    TETRAY_HD explicit operator bool() const { return instance != no_id; }
+};
+
+/// The posed surface at a hit, in world space.
+struct SurfacePoint {
+    Vec3 position{0, 0, 0};
+    Vec3 normal{0, 0, 0};          ///< The triangle's unit normal, on its front.
+    Vec3 shading_normal{0, 0, 0};  ///< The deformed smooth normal, on the side of `normal`.
+    Vec2 uv{0, 0};
+    Vec4 color{1, 1, 1, 1};          ///< The vertex colour.
+    std::uint32_t copies = no_id;    ///< Index into `Scene::copies()`; `no_id` for a miss.
+    std::uint32_t material = no_id;  ///< Index into that model's materials.
+    float clearance = 0;             ///< Bounds the rounding error of `position` along `normal`.
+
+    /// A ray that leaves the surface, on either side, and cannot hit it again where it starts.
+    TETRAY_HD Ray spawn(Vec3 direction) const {
+        return {position + normal * (dot(normal, direction) < 0 ? -clearance : clearance), direction};
+    }
+};
+
+}  // namespace tetray

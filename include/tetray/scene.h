@@ -1,0 +1,139 @@
+// Edit, commit, query.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "tetray/asset.h"
+#include "tetray/device.h"
+#include "tetray/ray.h"
+#include "tetray/wind.h"
+
+namespace tetray {
+
+/// The most copies in one scene.
+inline constexpr std::size_t max_instances = 200'000'000;
+
+class SceneState;
+
+/// How a commit traces a range of copies.
+enum class Form : std::uint8_t { rigid, exact, cage };
+
+/// The copies that one `Scene::add` made. Arrays cover all of them, copy after copy, and are read before the
+/// call returns. They may lie in host memory or in the memory of the scene's device.
+///
+/// A number in host memory that is NaN, infinite or beyond `max_coordinate` is an error. In GPU memory it
+/// makes the commit leave that copy out and report it.
+class Copies {
+public:
+    /// `Hit::instance` of the first copy; the others follow on.
+    std::uint32_t first_instance() const;
+    std::size_t size() const;
+    Asset asset() const;
+
+    /// The form that the next commit gives these copies, after the edits so far.
+    Form form() const;
+
+    /// Object to world. Each must be invertible.
+    void set_transforms(Span<const Transform> transforms);
+
+    /// See `Ray::mask`. All bits are set at first.
+    void set_masks(Span<const std::uint32_t> masks);
+
+    /// Bends the copies as they stand at `time` seconds. It acts on top of a clip.
+    void set_wind(const Wind& wind, double time);
+
+    /// Plays a clip of the model, looping. `times` holds seconds: one for all copies, or one for each.
+    void set_clip(std::size_t clip, Span<const double> times);
+    void set_clip(std::size_t clip, double time) { set_clip(clip, Span<const double>(&time, 1)); }
+
+    /// Poses each copy's `Asset::cage_vertices`, in object space. Replaces wind and clip.
+    void set_cage_vertices(Span<const Vec3> vertices);
+
+    /// Poses each copy's `Mesh::positions`, in object space. Replaces wind and clip.
+    void set_vertices(Span<const Vec3> vertices);
+
+private:
+    friend class Scene;
+    Copies(std::shared_ptr<SceneState> scene, std::size_t index) : scene_(std::move(scene)), index_(index) {}
+
+    std::shared_ptr<SceneState> scene_;
+    std::size_t index_;
+};
+
+struct CommitStats {
+    double prepare_ms = 0;  ///< Baking and uploading what this commit is the first to need.
+    double pose_ms = 0;     ///< Moving vertices.
+    double refit_ms = 0;    ///< Refitting each bent copy's tree.
+    double top_ms = 0;      ///< Refitting or building the tree over copies.
+    bool top_rebuilt = false;
+
+    std::uint64_t instances = 0;
+    std::uint64_t triangles = 0;      ///< Source triangles, over all copies.
+    std::uint64_t tetrahedra = 0;     ///< Over all copies.
+    std::uint64_t bytes = 0;          ///< Device memory held to pose the scene and answer a hit.
+    std::uint64_t shading_bytes = 0;  ///< Device memory held only for `Scene::surfaces`.
+
+    Box bounds;                           ///< Around all posed geometry; not always the tightest such box.
+    std::vector<std::uint32_t> left_out;  ///< Instances whose vertices or transform are not usable.
+};
+
+/// Every crossing of a batch of rays. Those of ray `i` are `hits[offsets[i]]` up to `hits[offsets[i + 1]]`,
+/// nearest first.
+struct Crossings {
+    std::vector<std::size_t> offsets;
+    std::vector<Hit> hits;
+};
+
+/// Copies of assets on one device.
+///
+/// Queries may run from many threads at once; edits and commits need the scene to themselves. A query on
+/// uncommitted edits is an error. Batches may lie in host memory or in the memory of the scene's device,
+/// where they are used in place. Every call returns when its work is done.
+class Scene {
+public:
+    explicit Scene(const Device& device = Device());
+
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+    Scene(Scene&&) noexcept = default;
+    Scene& operator=(Scene&&) noexcept = default;
+    ~Scene() = default;
+
+    const Device& device() const;
+
+    /// Adds one copy of the asset for each object-to-world transform.
+    Copies add(const Asset& asset, Span<const Transform> transforms);
+    Copies add(const Asset& asset, const Transform& transform = {}) {
+        return add(asset, Span<const Transform>(&transform, 1));
+    }
+
+    /// What each `add` returned, in order.
+    std::vector<Copies> copies() const;
+
+    /// Poses and refits what was edited, and updates the tree over copies.
+    CommitStats commit();
+
+    /// The closest hit of each ray. Neighbouring rays that travel together are traced faster.
+    void intersect(Span<const Ray> rays, Span<Hit> hits) const;
+    std::vector<Hit> intersect(Span<const Ray> rays) const;
+    Hit intersect(const Ray& ray) const;
+
+    /// Whether each ray hits anything: 1 or 0.
+    void occluded(Span<const Ray> rays, Span<std::uint8_t> results) const;
+    bool occluded(const Ray& ray) const;
+
+    /// Every hit of each ray. A crossing at a shared edge or vertex is reported once.
+    Crossings intersect_all(Span<const Ray> rays) const;
+
+    /// The surface at each hit. The hits must come from the current commit.
+    void surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const;
+    SurfacePoint surface(const Hit& hit) const;
+
+private:
+    std::shared_ptr<SceneState> state_;
+};
+
+}  // namespace tetray

@@ -1,0 +1,85 @@
+// What the library needs from a device: memory, stage launches and tracing.
+#pragma once
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "device/cuda/launch.h"
+#include "tetray/device.h"
+#include "tetray/ray.h"
+
+namespace tetray {
+
+struct SceneView;
+struct CrossingList;
+
+/// Work from one thread runs in the order in which it was asked for. Spans lie in the device's memory.
+class Backend {
+public:
+    Backend(DeviceInfo info, int threads)
+        : info_(std::move(info)), arena_(threads > 0 ? threads : tbb::task_arena::automatic) {}
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
+    virtual ~Backend() = default;
+
+    const DeviceInfo& info() const { return info_; }
+
+    /// Whether kernels can read the host's memory where it lies.
+    bool is_host() const { return info_.kind == DeviceKind::cpu; }
+
+    /// Whether `pointer` lies in memory that only the device can read.
+    virtual bool is_device_only(const void* pointer) const = 0;
+
+    virtual std::shared_ptr<void> allocate(std::size_t bytes) const = 0;
+
+    /// Waits for earlier work, and for the copy.
+    virtual void copy(void* destination, const void* source, std::size_t bytes) const = 0;
+    virtual void set_to_zero(void* destination, std::size_t bytes) const = 0;
+
+    /// Waits for this thread's work.
+    virtual void synchronize() const = 0;
+
+    virtual void trace(const SceneView& scene, Span<const Ray> rays, Span<Hit> closest) const = 0;
+    virtual void trace(const SceneView& scene, Span<const Ray> rays, Span<std::uint8_t> occluded) const = 0;
+    virtual void trace(const SceneView& scene, Span<const Ray> rays, const CrossingList& crossings) const = 0;
+
+    /// Runs host code, which may use TBB, within the device's thread limit.
+    template <class Function>
+    auto on_host(const Function& function) const {
+        return arena_.execute(function);
+    }
+
+    /// Calls `stage(i)` for each i below `count`, in parallel. It may return before the stage has run. The
+    /// library that owns the stage lists it in its `kernels.cu`.
+    template <class Stage>
+    void for_each(std::size_t count, const Stage& stage) const {
+        if (count == 0) return;
+        if constexpr (TETRAY_HAS_CUDA) {
+            if (!is_host()) return cuda::launch(count, stage);
+        }
+        const auto run = [&stage](const tbb::blocked_range<std::size_t>& range) {
+            const Stage local = stage;  // A copy cannot alias what the stage writes.
+            for (std::size_t i = range.begin(); i != range.end(); ++i) local(i);
+        };
+        const tbb::blocked_range<std::size_t> all(0, count, items_per_task);
+        if (all.is_divisible()) {
+            on_host([&] { tbb::parallel_for(all, run); });
+        } else {
+            run(all);
+        }
+    }
+
+private:
+    /// Enough items of even a light stage to outweigh the microsecond that a task costs.
+    static constexpr std::size_t items_per_task = 256;
+
+    DeviceInfo info_;
+    mutable tbb::task_arena arena_;
+};
+
+}  // namespace tetray

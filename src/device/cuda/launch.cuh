@@ -1,0 +1,30 @@
+// Included by each library's kernels.cu, which instantiates `launch` for that library's stages.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+
+#include "device/cuda/launch.h"
+
+namespace tetray::cuda {
+
+/// Throws unless `status` is success. `action` completes the words "cannot ...".
+void check(cudaError_t status, const char* action);
+
+inline constexpr unsigned stage_block_size = 128;
+
+template <class Stage>
+__global__ void __launch_bounds__(stage_block_size) run_stage(std::size_t count, Stage stage) {
+    const std::size_t i = std::size_t{blockIdx.x} * stage_block_size + threadIdx.x;
+    if (i < count) stage(i);
+}
+
+template <class Stage>
+void launch(std::size_t count, const Stage& stage) {
+    const auto blocks = static_cast<unsigned>((count + stage_block_size - 1) / stage_block_size);
+    run_stage<<<blocks, stage_block_size, 0, cudaStreamPerThread>>>(count, stage);
+    check(cudaGetLastError(), "launch a kernel");
+}
+
+}  // namespace tetray::cuda

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Run through `./run lint` or `./run format`, which provide the tools.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+if [[ $1 == format ]]; then
+    sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format -i
+    exit
+fi
+
+sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format --dry-run --Werror
+
+# A folder includes only itself and the folders before it.
+layers=(core geometry bvh animation cage bake trace device scene render io)
+status=0
+for ((i = 0; i < ${#layers[@]} - 1; ++i)); do
+    later=$(IFS='|' && echo "${layers[*]:i+1}")
+    grep --recursive --line-number --extended-regexp "#include \"($later)/" "src/${layers[i]}" && status=1
+done
+grep --recursive --line-number --perl-regexp '#include "(?!tetray/)' include && status=1
+if ((status)); then
+    echo "These includes go against the order of folders in docs/architecture.md." >&2
+    exit 1
+fi
+
+sources '*.cpp' | xargs --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
