@@ -1,0 +1,18 @@
+// The meadow's models. Each stands on the origin with y up, and is measured in metres. Their counts, sizes
+// and random distributions define the benchmarks: only their colours are free to change.
+#pragma once
+
+#include "tetray/model.h"
+
+namespace tetray::builtin {
+
+/// 12,000 blades on 2 m x 2 m: 120,000 triangles.
+Model grass_patch();
+
+/// Seven levels of branches and 176,128 leaves: 1,583,776 triangles.
+Model tree();
+
+/// A closed, lumpy ball that faces along z: 408,320 triangles.
+Model creature();
+
+}  // namespace tetray::builtin
