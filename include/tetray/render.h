@@ -10,36 +10,60 @@
 
 namespace tetray {
 
+/// The most pixels along one side of a picture.
+inline constexpr std::uint32_t max_picture_side = 16'384;
+
+/// The most samples in one pixel.
+inline constexpr std::uint32_t max_samples = 1U << 20;
+
 /// A right-handed pinhole camera.
 struct Camera {
     Vec3 eye{0, 0, 5};
     Vec3 target{0, 0, 0};
-    Vec3 up{0, 1, 0};
-    float fov = 45;  ///< Vertical, in degrees.
+    Vec3 up{0, 1, 0};  ///< A camera that looks along this picks another axis: straight down, -z is up.
+    float fov = 45;    ///< Vertical, in degrees: above 0 and below 180.
 
-    /// A view from the front, a little to the side and above, that holds all of `bounds`.
+    /// A view from the front, a little to the side and above, that holds all of `bounds`. The aspect ratio is
+    /// width over height.
     static Camera framing(const Box& bounds, float aspect_ratio);
 };
 
 struct Sun {
-    Vec3 direction{0.5F, 0.8F, 0.35F};  ///< Toward the sun.
-    Vec3 color{3.0F, 2.8F, 2.5F};       ///< Linear irradiance on a surface that faces it.
+    Vec3 direction{0.6F, 0.7F, 0.5F};  ///< Toward the sun.
+    Vec3 color{3.0F, 2.8F, 2.5F};      ///< Linear irradiance on a surface that faces it.
+    float radius = 1;                  ///< Of its disc, in degrees, up to 45. It softens shadows.
+};
+
+/// A procedural sky, with y up. Colours are linear radiance.
+struct Sky {
+    Vec3 horizon{0.62F, 0.68F, 0.76F};
+    Vec3 ground{0.26F, 0.26F, 0.27F};  ///< Well below the horizon.
+    float glow = 0.3F;                 ///< The strength of the halo around the sun: 0 to 1.
+    float clouds = 0;                  ///< How cloudy it looks: 0 to 1. Clouds cast no shadows.
+    /// A surface this far from the camera has faded 63% of the way into the sky, in world units.
+    float haze_distance = infinity;
+    /// Stands in for light between surfaces: what hides the sky from a point shines on it in the point's own
+    /// colour, with this share of the average daylight: 0 to 1.
+    float bounce = 0.5F;
 };
 
 /// Light from every direction, also seen where rays miss.
 struct Environment {
-    Vec3 color{0.35F, 0.5F, 0.8F};  ///< Linear radiance.
+    Vec3 color{0.35F, 0.5F, 0.8F};  ///< Linear radiance: the same everywhere, or with a sky, at the zenith.
+    std::optional<Sky> sky = std::nullopt;
 };
 
 struct Lighting {
     std::optional<Sun> sun = Sun{};
-    std::optional<Environment> environment = Environment{};
+    std::optional<Environment> environment = Environment{.sky = Sky{}};
+    /// Multiplies the colour of each copy, by `Hit::instance`. Copies past the end keep their colour.
+    std::vector<Vec3> tints = {};
 };
 
 struct RenderOptions {
     std::uint32_t width = 1280;
     std::uint32_t height = 720;
-    std::uint32_t samples = 16;  ///< Per pixel.
+    std::uint32_t samples = 16;  ///< Per pixel. Powers of two are spread most evenly.
     std::uint32_t seed = 0;
     /// Called now and then, on the calling thread, with the fraction done.
     std::function<void(double)> progress;

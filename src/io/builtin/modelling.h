@@ -2,14 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <numbers>
 
 #include "core/hash.h"
+#include "render/directions.h"
 #include "tetray/model.h"
 
 namespace tetray::builtin {
 
-inline constexpr float full_turn = 2 * std::numbers::pi_v<float>;
+inline constexpr float full_turn = 2 * half_turn;
 
 /// A stream of random numbers that is the same on every platform. C++ leaves the order of operands and of
 /// arguments open, so draw once per statement, or inside braces.

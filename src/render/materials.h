@@ -1,0 +1,59 @@
+// A scene's materials as kernels see them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "device/storage.h"
+#include "geometry/texture_lookup.h"
+#include "tetray/scene.h"
+
+namespace tetray {
+
+/// An sRGB-encoded image whose pixels read as linear colours.
+struct ImageView {
+    Span<const std::array<std::uint8_t, 4>> pixels;
+    Span<const float> linear_values;  ///< One for each byte value.
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+
+    TETRAY_HD Vec3 operator()(std::size_t index) const {
+        const std::array<std::uint8_t, 4> pixel = pixels[index];
+        return {linear_values[pixel[0]], linear_values[pixel[1]], linear_values[pixel[2]]};
+    }
+};
+
+struct MaterialView {
+    Vec3 base_color;
+    float translucency;
+    Texture texture;
+    ImageView image;  ///< Empty if there is no texture.
+};
+
+/// How a point scatters light.
+struct Reflectance {
+    Vec3 color;
+    float translucency;
+};
+
+struct MaterialsView {
+    Span<const Span<const MaterialView>> by_copies;
+    Span<const Vec3> tints;
+
+    TETRAY_HD Reflectance at(const SurfacePoint& point, std::uint32_t instance) const {
+        const MaterialView& material = by_copies[point.copies][point.material];
+        const ImageView& image = material.image;
+        Vec3 color = material.base_color * Vec3{point.color.x, point.color.y, point.color.z};
+        if (!image.pixels.empty()) {
+            color = color * sample_texture(material.texture, image.width, image.height, point.uv, image);
+        }
+        if (instance < tints.size()) color = color * tints[instance];
+        return {color, material.translucency};
+    }
+};
+
+/// Checks the tints. The view lasts as long as all three arguments.
+MaterialsView upload_materials(const Scene& scene, const std::vector<Vec3>& tints, Storage& storage);
+
+}  // namespace tetray
