@@ -10,7 +10,7 @@ std::vector<std::string> builtin_scene_names() {
 }
 
 SceneDescription builtin_scene(std::string_view name) {
-    if (name == "meadow") return meadow_objects();
+    if (name == "meadow") return golden_meadow();
     fail("there is no built-in scene \"{}\", only: {}", name, fmt::join(builtin_scene_names(), ", "));
 }
 

@@ -22,4 +22,7 @@ struct MeadowLayout {
 /// left out.
 SceneDescription meadow_objects(const MeadowLayout& layout = {});
 
+/// The built-in `meadow`: the same copies, arranged around a glade, with a ground, gusts and a low sun.
+SceneDescription golden_meadow();
+
 }  // namespace tetray

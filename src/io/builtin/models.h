@@ -1,5 +1,5 @@
-// The meadow's models. Each stands on the origin with y up, and is measured in metres. Their counts, sizes
-// and random distributions define the benchmarks: only their colours are free to change.
+// The meadow's models. Each stands on the origin with y up, and is measured in metres. The counts, sizes and
+// random distributions of the first three define the benchmarks: only their colours are free to change.
 #pragma once
 
 #include "tetray/model.h"
@@ -14,5 +14,8 @@ Model tree();
 
 /// A closed, lumpy ball that faces along z: 408,320 triangles.
 Model creature();
+
+/// Ground that is level within `plain_radius` of the origin, and rises to hills and mountains beyond.
+Model terrain(float plain_radius);
 
 }  // namespace tetray::builtin
