@@ -40,7 +40,8 @@ struct Sky {
     Vec3 ground{0.26F, 0.26F, 0.27F};  ///< Well below the horizon.
     float glow = 0.3F;                 ///< The strength of the halo around the sun: 0 to 1.
     float clouds = 0;                  ///< How cloudy it looks: 0 to 1. Clouds cast no shadows.
-    /// A surface this far from the camera has faded 63% of the way into the sky, in world units.
+    /// At this distance from the camera, in world units, green has faded 63% of the way into the sky. Blue
+    /// fades 1.4 times as fast, and red 0.8 times.
     float haze_distance = infinity;
     /// Stands in for light between surfaces: what hides the sky from a point shines on it in the point's own
     /// colour, with this share of the average daylight: 0 to 1.

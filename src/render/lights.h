@@ -19,6 +19,7 @@ struct LightsView {
 
     bool has_sun() const { return max_abs(sun_color) > 0; }
     bool has_environment() const { return has_sky || max_abs(environment_color) > 0; }
+    TETRAY_HD bool has_haze() const { return sky.haze_distance < infinity; }
 
     /// The light that the environment sheds. It is smooth, so few samples suffice.
     TETRAY_HD Vec3 environment(Vec3 direction) const {
@@ -39,8 +40,9 @@ struct LightsView {
     }
 
     /// The share of a surface's light that crosses `distance` of haze. The environment makes up the rest.
-    TETRAY_HD float clarity(float distance) const {
-        return sky.haze_distance < infinity ? expf(-distance / sky.haze_distance) : 1;
+    TETRAY_HD Vec3 clarity(float distance) const {
+        const float depth = distance / sky.haze_distance;
+        return {expf(-0.8F * depth), expf(-depth), expf(-1.4F * depth)};  // Air scatters blue the most.
     }
 
 private:
@@ -64,17 +66,17 @@ private:
     /// One layer of cloud, bright where it thins toward the sun.
     TETRAY_HD Vec3 behind_clouds(Vec3 clear, Vec3 direction) const {
         constexpr float curvature = 0.12F;  // Keeps the layer from reaching to infinity at the horizon.
-        constexpr float features_per_height = 1.5F;
+        constexpr float features_per_height = 2.2F;
         const Vec2 point = Vec2{direction.x, direction.z} * (features_per_height / (direction.y + curvature));
-        const float thickness = fractal_noise(point, 6) - mix(0.75F, 0.25F, sky.clouds);
+        const float thickness = fractal_noise(point, 7) - mix(0.75F, 0.25F, sky.clouds);
         if (thickness <= 0) return clear;
 
         const Vec2 sunward = point + Vec2{sun_direction.x, sun_direction.z} * 0.2F;
         const float thinning = fractal_noise(point, 4) - fractal_noise(sunward, 4);
-        const float lit = saturate(0.65F + 4 * thinning - 2 * thickness);
-        const Vec3 shade = mix(environment_color, sky.horizon, 0.5F) * 0.8F;
+        const float lit = saturate(0.8F + 2.5F * thinning - 2.5F * thickness);
+        const Vec3 shade = mix(environment_color, sky.horizon, 0.5F);
         const Vec3 cloud = shade + sun_color * (lit * (0.05F + 0.4F * halo(direction)));
-        return mix(clear, cloud, smoothstep(0, 0.16F, thickness) * smoothstep(0, 0.15F, direction.y));
+        return mix(clear, cloud, smoothstep(0, 0.12F, thickness) * smoothstep(0, 0.15F, direction.y));
     }
 };
 

@@ -70,8 +70,10 @@ struct ShadeDirect {
             sun = sample_sun(lights, point, -direction, reflectance, sampler.draw(SampleUse::sun));
             environment = sample_environment(lights, point, -direction, reflectance,
                                              sampler.draw(SampleUse::environment));
-            const float clarity = lights.clarity(hit.t);
-            const Vec3 haze = clarity < 1 ? lights.environment(direction) * (1 - clarity) : Vec3{0, 0, 0};
+            constexpr Vec3 clear{1, 1, 1};
+            const Vec3 clarity = lights.has_haze() ? lights.clarity(hit.t) : clear;
+            const Vec3 haze =
+                lights.has_haze() ? lights.environment(direction) * (clear - clarity) : Vec3{0, 0, 0};
             const Vec3 bounce = lights.bounce * reflectance.color * reflectance.color;
             wave.contributions[i] = {haze, sun.radiance * clarity, environment.radiance * clarity,
                                      bounce * clarity};

@@ -40,7 +40,7 @@ Vec3 skin_color(Vec3 direction, const std::vector<Spot>& spots) {
     constexpr Vec3 cream{0.92F, 0.82F, 0.62F};
     constexpr Vec3 white{0.95F, 0.95F, 0.95F};
     constexpr Vec3 ink{0.015F, 0.01F, 0.01F};
-    Vec3 color = mix(Vec3{0.9F, 0.36F, 0.08F}, Vec3{0.8F, 0.16F, 0.04F}, smoothstep(-0.3F, 1, direction.y));
+    Vec3 color = mix(Vec3{0.88F, 0.42F, 0.08F}, Vec3{0.8F, 0.22F, 0.04F}, smoothstep(-0.3F, 1, direction.y));
     for (const Spot& spot : spots) {
         const Vec3 offset = direction - spot.direction;
         if (max_abs(offset) < 2 * spot.radius)

@@ -12,7 +12,7 @@ namespace {
 using builtin::Random;
 
 constexpr float half_width = 55;
-constexpr Vec3 eye{0, 1.7F, -53};
+constexpr Vec3 eye{0, 2.1F, -53};
 
 /// A copy that the picture is composed around.
 struct Mark {
@@ -26,19 +26,23 @@ struct Mark {
     }
 };
 
-constexpr std::array<Mark, 3> tree_marks{{{-7.5F, 15, 40, 1.1F}, {15, 23, 200, 1.05F}, {-9, 30, 130, 1}}};
+constexpr std::array<Mark, 5> tree_marks{{{-8.5F, 15, 40, 1.1F},
+                                          {13.2F, 22, 200, 1.1F},
+                                          {-9, 30, 130, 1},
+                                          {10, 46, 0, 0.85F},
+                                          {-3, 52, 70, 0.9F}}};
 constexpr std::array<Mark, 4> creature_marks{
-    {{-2.3F, 7, 150, 1}, {-1.1F, 6.4F, 170, 0.55F}, {3.6F, 12, 205, 0.9F}, {0.6F, 18, 170, 1}}};
+    {{-2.2F, 8.2F, 150, 1}, {-1.05F, 7.6F, 165, 0.6F}, {2.6F, 13, 215, 0.85F}, {0.2F, 21, 170, 0.9F}}};
 
 /// A clearing that opens from the camera toward the mountains, and lets the sun in.
 bool is_in_glade(Vec3 position) {
     const Vec3 offset = position - eye;
-    return offset.z < 30 ? abs(offset.x - 4) < 18 : abs(offset.x - 0.14F * offset.z) < 9 + 0.08F * offset.z;
+    return offset.z < 30 ? abs(offset.x - 4) < 18 : offset.z < 72 && abs(offset.x - 0.2F * offset.z) < 13;
 }
 
 /// Puts the first copies on their marks, gives the others a size, and moves those that are in the way.
 template <class IsInTheWay>
-void arrange(std::vector<Transform>& transforms, Span<const Mark> marks, Random& random,
+void arrange(std::vector<Transform>& transforms, Span<const Mark> marks, float size, Random& random,
              const IsInTheWay& is_in_the_way) {
     for (Transform& transform : transforms) {
         Vec3 position = transform.translation();
@@ -46,7 +50,8 @@ void arrange(std::vector<Transform>& transforms, Span<const Mark> marks, Random&
             position = Vec3{random.uniform(-1, 1), 0, random.uniform(-1, 1)} * half_width;
         }
         const float heading = random.uniform(0, 360);
-        transform = Transform::place(position, {0, heading, 0}, Vec3{1, 1, 1} * random.uniform(0.7F, 1.15F));
+        transform =
+            Transform::place(position, {0, heading, 0}, Vec3{1, 1, 1} * (size * random.uniform(0.7F, 1.15F)));
     }
     for (std::size_t index = 0; index < marks.size(); ++index) transforms[index] = marks[index].transform();
 }
@@ -58,27 +63,27 @@ std::vector<Vec3> pick_tints(const ObjectDescription& grass, const ObjectDescrip
     for (const Transform& patch : grass.transforms) {
         // Drifts much wider than a patch, so that no edge shows.
         const Vec3 place = patch.translation() / 16;
-        tints.push_back(mix(Vec3{0.75F, 0.95F, 1}, Vec3{1.2F, 1, 0.9F}, value_noise({place.x, place.z})));
+        tints.push_back(mix(Vec3{0.8F, 1, 0.9F}, Vec3{1.35F, 1.1F, 0.8F}, value_noise({place.x, place.z})));
     }
     for (std::size_t tree = 0; tree < trees.transforms.size(); ++tree) {
-        const float autumn = random.uniform();
-        tints.push_back(mix(Vec3{0.55F, 0.85F, 1}, Vec3{1.6F, 0.85F, 0.7F}, autumn * autumn));
+        const float autumn = tree == 0 ? 1 : random.uniform();
+        tints.push_back(mix(Vec3{0.75F, 1, 1}, Vec3{1.75F, 1.1F, 0.7F}, autumn * autumn));
     }
     for (std::size_t creature = 0; creature < creatures.transforms.size(); ++creature) {
-        tints.push_back(mix(Vec3{1, 0.8F, 1}, Vec3{1, 1.1F, 0.85F}, random.uniform()));
+        tints.push_back(mix(Vec3{1.15F, 1.1F, 1.1F}, Vec3{1.2F, 1.25F, 0.95F}, random.uniform()));
     }
     return tints;
 }
 
 Lighting evening() {
-    return {.sun = Sun{.direction = {0.46F, 0.27F, 1}, .color = {11, 7.6F, 3.6F}, .radius = 0.6F},
-            .environment = Environment{.color = {0.16F, 0.33F, 0.7F},
-                                       .sky = Sky{.horizon = {0.72F, 0.66F, 0.62F},
+    return {.sun = Sun{.direction = {0.42F, 0.232F, 1}, .color = {12, 7.2F, 2.7F}, .radius = 0.6F},
+            .environment = Environment{.color = {0.07F, 0.27F, 0.55F},
+                                       .sky = Sky{.horizon = {0.8F, 0.64F, 0.4F},
                                                   .ground = {0.3F, 0.32F, 0.12F},
                                                   .glow = 0.22F,
-                                                  .clouds = 0.45F,
-                                                  .haze_distance = 900,
-                                                  .bounce = 0.6F}}};
+                                                  .clouds = 0.55F,
+                                                  .haze_distance = 1300,
+                                                  .bounce = 0.45F}}};
 }
 
 }  // namespace
@@ -90,14 +95,14 @@ SceneDescription golden_meadow() {
     ObjectDescription& creatures = scene.objects[2];
 
     Random random(5);
-    arrange(trees.transforms, tree_marks, random, is_in_glade);
-    arrange(creatures.transforms, creature_marks, random,
-            [](Vec3 position) { return length(position - eye) < 22; });
+    arrange(trees.transforms, tree_marks, 1, random, is_in_glade);
+    arrange(creatures.transforms, creature_marks, 0.65F, random,
+            [](Vec3 position) { return length(position - eye) < 25 || is_in_glade(position); });
     grass.wind = Wind{.sway = 0.35F, .frequency = 0.7F, .gust_length = 18, .seed = 1};
     trees.wind = Wind{.sway = 0.05F, .frequency = 0.25F, .gust_length = 18, .seed = 2};
     creatures.wind = Wind{.sway = 0.14F, .frequency = 0.8F, .lean = 0, .gustiness = 0.3F, .seed = 3};
 
-    scene.camera = Camera{.eye = eye, .target = eye + Vec3{0, 0.06F, 1}, .fov = 42};
+    scene.camera = Camera{.eye = eye, .target = eye + Vec3{0, 0.04F, 1}, .fov = 42};
     scene.lighting = evening();
     scene.lighting.tints = pick_tints(grass, trees, creatures, random);
     scene.objects.push_back(

@@ -19,14 +19,14 @@ struct BladeColors {
 /// Most blades are green, some are dry, and a few of the tallest are in flower.
 BladeColors pick_colors(Random& random, float height) {
     constexpr std::array<Vec3, 4> flowers{
-        {{0.95F, 0.92F, 0.85F}, {0.95F, 0.7F, 0.05F}, {0.95F, 0.92F, 0.85F}, {0.55F, 0.25F, 0.9F}}};
+        {{0.95F, 0.92F, 0.85F}, {0.95F, 0.7F, 0.05F}, {0.95F, 0.92F, 0.85F}, {0.6F, 0.3F, 0.95F}}};
     constexpr Vec3 straw{0.62F, 0.52F, 0.2F};
-    const Vec3 green = mix(Vec3{0.1F, 0.3F, 0.035F}, Vec3{0.33F, 0.48F, 0.05F}, random.uniform());
+    const Vec3 green = mix(Vec3{0.05F, 0.2F, 0.03F}, Vec3{0.24F, 0.38F, 0.04F}, random.uniform());
     const float kind = random.uniform();
     const Vec3 flower = flowers[static_cast<std::size_t>(random.uniform(0, flowers.size()))];
-    if (height > 0.42F && kind > 0.6F) return {green, flower};
+    if (height > 0.42F && kind > 0.5F) return {green, flower};
     if (kind < 0.05F) return {mix(green, straw, 0.7F), straw};
-    return {green, mix(green, straw, 0.35F)};
+    return {green, mix(green, straw, 0.25F)};
 }
 
 void add_blade(Mesh& mesh, Random& shape, Random& paint) {

@@ -5,12 +5,12 @@
 namespace tetray::builtin {
 namespace {
 
-constexpr std::uint32_t cells_per_side = 160;
-constexpr float half_side = 1800;
+constexpr std::uint32_t cells_per_side = 200;
+constexpr float half_side = 2000;
 
 /// Cells grow with their distance from the middle, so that they look about equally large from there.
 float grid_coordinate(std::uint32_t line) {
-    constexpr float growth = 3;
+    constexpr float growth = 2;
     return half_side * std::sinh(growth * (2.0F * static_cast<float>(line) / cells_per_side - 1)) /
            std::sinh(growth);
 }
@@ -18,16 +18,20 @@ float grid_coordinate(std::uint32_t line) {
 float elevation(Vec2 place, float plain_radius) {
     const float beyond = std::hypot(place.x, place.y) - plain_radius;
     const float hills = 34 * fractal_noise(place * (1 / 150.0F), 3);
-    const float peaks = fractal_noise(place * (1 / 480.0F) + Vec2{3, 9}, 5);
-    return hills * smoothstep(20, 260, beyond) + 380 * peaks * peaks * smoothstep(300, 1200, beyond);
+    const float crests = 1 - abs(2 * value_noise(place * (1 / 420.0F) + Vec2{5, 9}) - 1);
+    const float mountains = 110 * crests + 300 * fractal_noise(place * (1 / 170.0F), 4);
+    // Three ranges with valleys between them, which the haze sets apart.
+    const auto range = [&](float distance) { return smoothstep(0.4F * distance, 0, abs(beyond - distance)); };
+    return hills * smoothstep(20, 260, beyond) +
+           mountains * (0.15F * range(380) + 0.33F * range(800) + 1.15F * range(1600));
 }
 
 Vec3 ground_color(Vec2 place, float height) {
-    constexpr Vec3 thatch{0.13F, 0.2F, 0.04F};
-    constexpr Vec3 pasture{0.3F, 0.42F, 0.07F};
-    constexpr Vec3 woods{0.04F, 0.1F, 0.06F};
+    constexpr Vec3 thatch{0.07F, 0.12F, 0.03F};
+    constexpr Vec3 pasture{0.31F, 0.34F, 0.06F};
+    constexpr Vec3 woods{0.02F, 0.07F, 0.07F};
     const Vec3 open = mix(thatch, pasture, smoothstep(55, 70, max(abs(place.x), abs(place.y))));
-    return mix(open, woods, smoothstep(8, 40, height));
+    return mix(open, woods, smoothstep(4, 18, height));
 }
 
 }  // namespace

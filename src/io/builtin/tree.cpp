@@ -62,7 +62,7 @@ private:
             const float angle = full_turn * static_cast<float>(side % branch_sides) / branch_sides;
             const float along = static_cast<float>(ring) / 2;
             const Vec3 outward = first * std::cos(angle) + second * std::sin(angle);
-            const Vec3 bark = Vec3{0.2F, 0.13F, 0.08F} * (side % 2 == 0 ? 1 : 0.7F);
+            const Vec3 bark = Vec3{0.17F, 0.135F, 0.1F} * (side % 2 == 0 ? 1 : 0.7F);
             return Vertex{branch.at(along) + outward * (branch.radius * (1 - 0.4F * along)), bark, outward};
         });
         mesh_.materials.resize(mesh_.triangles.size(), bark_material);
