@@ -1,0 +1,39 @@
+#include "io/gltf/read_gltf.h"
+
+#include <new>
+
+#include "io/files.h"
+#include "io/gltf/clips.h"
+#include "io/gltf/errors.h"
+#include "io/gltf/extensions.h"
+#include "io/gltf/flatten.h"
+
+namespace tetray::gltf {
+namespace {
+
+Model read_model(const Document& document) {
+    check_required_extensions(document);
+    const Hierarchy hierarchy = read_hierarchy(document);
+    Model model;
+    MaterialTable materials(document);
+    Skeleton skeleton(document, hierarchy, model.rig);
+    flatten(document, hierarchy, read_scene_meshes(document, hierarchy, materials), skeleton, model);
+    model.clips = read_clips(document, skeleton, model.rig);
+    model.materials = materials.materials();
+    model.images = materials.decode_images();
+    return model;
+}
+
+}  // namespace
+
+Model read_gltf(const std::filesystem::path& path, const LoadOptions& options) {
+    try {
+        const std::string file = read_file(path);
+        const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+        return within(path.string(), [&] { return read_model(Document(file, folder, options)); });
+    } catch (const std::bad_alloc&) {
+        fail("{}: there is not enough memory to read it", path.string());
+    }
+}
+
+}  // namespace tetray::gltf

@@ -1,0 +1,50 @@
+// The nodes, joints and morph weights of a rig, gathered as meshes come to need them.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "io/gltf/hierarchy.h"
+
+namespace tetray::gltf {
+
+/// Consecutive joints, or morph weights, of the rig.
+struct Run {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+};
+
+/// Adds to a rig. Every `node` parameter is an index in the file.
+class Skeleton {
+public:
+    Skeleton(const Document& document, const Hierarchy& hierarchy, Rig& rig);
+
+    /// The joints of the skin that `reference` gives the index of; added at its first use.
+    Run use_skin(const Json& reference);
+
+    std::uint32_t add_joint(std::uint32_t node, const glm::dmat4& inverse_bind = glm::dmat4(1));
+
+    /// Adds `count` weights, with the node's defaults or else its mesh's.
+    Run add_morph_weights(std::uint32_t node, std::size_t count);
+
+    /// Whether the joint mirrors its vertices in the default pose.
+    bool joint_mirrors(std::uint32_t joint) const { return joint_mirrors_[joint]; }
+
+    /// Absent if no joint needs the node.
+    std::optional<std::uint32_t> rig_node(std::size_t node) const { return rig_nodes_[node]; }
+    Run morph_weights(std::size_t node) const { return morph_weights_[node]; }
+
+private:
+    std::uint32_t keep_with_ancestors(std::uint32_t node);
+
+    const Document* document_;
+    const Hierarchy* hierarchy_;
+    Rig* rig_;
+    std::vector<std::optional<std::uint32_t>> rig_nodes_;
+    std::vector<Run> morph_weights_;
+    std::vector<bool> joint_mirrors_;
+    std::map<std::size_t, Run> skins_;
+};
+
+}  // namespace tetray::gltf

@@ -1,0 +1,107 @@
+#include "io/gltf/uri.h"
+
+#include <cctype>
+#include <charconv>
+
+#include "io/files.h"
+
+namespace tetray::gltf {
+namespace {
+
+/// A `%` that two hexadecimal digits do not follow stands for itself: exporters often encode nothing.
+std::string decode_percents(std::string_view text) {
+    std::string decoded;
+    decoded.reserve(text.size());
+    for (std::size_t at = text.find('%'); at != std::string_view::npos; at = text.find('%')) {
+        const std::string_view digits = text.substr(at + 1, 2);
+        unsigned char byte = 0;
+        const bool is_escape =
+            std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr - digits.data() == 2;
+        decoded.append(text.substr(0, at)).push_back(is_escape ? static_cast<char>(byte) : '%');
+        text.remove_prefix(at + (is_escape ? 3 : 1));
+    }
+    return decoded.append(text);
+}
+
+constexpr std::uint8_t not_base64 = 0xFF;
+
+constexpr auto base64_values = [] {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<std::uint8_t, 256> values{};
+    values.fill(not_base64);
+    for (std::size_t value = 0; value < digits.size(); ++value) values[digits[value]] = value;
+    return values;
+}();
+
+std::string decode_base64(std::string_view text, const Json& uri) {
+    std::string bytes(text.size() * 3 / 4, '\0');
+    char* next = bytes.data();
+    std::uint32_t bits = 0;
+    int bit_count = 0;
+    for (const unsigned char digit : text) {
+        if (base64_values[digit] == not_base64) {
+            if (digit == '=' || std::isspace(digit) != 0) continue;
+            uri.fail("holds {:?}, which is not base64", static_cast<char>(digit));
+        }
+        bits = bits << 6 | base64_values[digit];
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            *next++ = static_cast<char>(bits >> bit_count);
+        }
+    }
+    bytes.resize(next - bytes.data());
+    return bytes;
+}
+
+bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
+    return std::ranges::equal(text, lower_case, {}, [](unsigned char c) { return std::tolower(c); });
+}
+
+std::string read_data_uri(const Json& uri) {
+    const std::string_view text = uri.text();
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos) uri.fail("is a data URI with no comma");
+    const std::string_view header = text.substr(0, comma);
+    const std::string data = decode_percents(text.substr(comma + 1));
+    return equals_ignoring_case(header.substr(header.rfind(';') + 1), "base64") ? decode_base64(data, uri)
+                                                                                : data;
+}
+
+/// What stands before the colon of a URL; empty for a path.
+std::string_view scheme_of(std::string_view text) {
+    const std::size_t end =
+        text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.");
+    return end != std::string_view::npos && text[end] == ':' ? text.substr(0, end) : "";
+}
+
+/// Follows links, which could otherwise lead out of the folder.
+bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
+    std::error_code error;
+    const std::filesystem::path route = std::filesystem::relative(file, folder, error);
+    if (error) fail("{}: cannot read: {}", file.string(), error.message());
+    return !route.empty() && *route.begin() != "..";
+}
+
+}  // namespace
+
+std::string read_uri(const Json& uri, const std::filesystem::path& folder, const LoadOptions& options) {
+    const std::string_view text = uri.text();
+    const std::string_view scheme = scheme_of(text);
+    if (equals_ignoring_case(scheme, "data")) return read_data_uri(uri);
+    if (!scheme.empty() || text.starts_with("//")) {
+        uri.fail("is {:?}, but only relative paths and data URIs are read, never URLs", text);
+    }
+    std::string name = decode_percents(text);
+    if (name.empty() || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+        uri.fail("is {:?}, which is not a file name", text);
+    }
+    std::ranges::replace(name, '\\', '/');  // As some exporters on Windows write it.
+    const std::filesystem::path file = folder / name;
+    if (!options.allow_outside_files && !lies_within(file, folder)) {
+        uri.fail("is {:?}, which is outside the model's folder, and outside files are not allowed", text);
+    }
+    return read_file(file);
+}
+
+}  // namespace tetray::gltf
