@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,11 +25,25 @@ struct ObjectDescription {
     std::vector<double> clip_offsets;  ///< Seconds added to the clip's time: none, or one for each copy.
 };
 
+/// The parts of a camera that are known when the rest is left to framing.
+struct FramingHints {
+    std::optional<Vec3> eye;
+    std::optional<Vec3> target;
+    std::optional<Vec3> up;
+    std::optional<float> fov;
+};
+
 struct SceneDescription {
     std::vector<ObjectDescription> objects;
     std::optional<Camera> camera;  ///< If absent, the scene is framed.
     Lighting lighting;
+    FramingHints framing;                      ///< Used only without `camera`.
+    std::vector<std::filesystem::path> files;  ///< The scene file and the model files that were read.
 };
+
+/// Reads a scene file (.toml), makes a built-in scene, or reads a model file as a scene of one copy that
+/// plays its first clip. A model file that a scene names many times is read once.
+SceneDescription load_scene(const std::filesystem::path& path_or_name);
 
 /// The names that `builtin_scene` knows.
 std::vector<std::string> builtin_scene_names();

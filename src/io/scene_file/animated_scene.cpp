@@ -1,0 +1,110 @@
+#include "tetray/animated_scene.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <tuple>
+
+#include "core/fail.h"
+#include "core/stopwatch.h"
+#include "device/backend.h"
+
+namespace tetray {
+namespace {
+
+/// Poses across the longest clip that framing looks at. A prime, so that they seldom fall in step with a
+/// motion that repeats within the clip.
+constexpr int framing_poses = 13;
+
+/// Equal for objects that can share a bake.
+auto bake_key(const ObjectDescription& object) {
+    const auto& [deform, tolerance, cage_resolution, alpha] = object.bake;
+    return std::tuple(object.model.get(), deform, tolerance, cage_resolution, alpha);
+}
+
+void check(const ObjectDescription& object, std::size_t index) {
+    if (!object.model) fail("object {} has no model", index);
+    if (!object.clip_offsets.empty() && object.clip_offsets.size() != object.transforms.size()) {
+        fail("{}: object {} has {} clip offsets for {} copies", object.model->name, index,
+             object.clip_offsets.size(), object.transforms.size());
+    }
+}
+
+/// Changes the field of view, and moves the eye along its line of sight to keep in view what was in view.
+void zoom(Camera& camera, float fov) {
+    constexpr float half_degree = std::numbers::pi_v<float> / 360;
+    const float before = camera.fov * half_degree;
+    const float after = fov * half_degree;
+    const float factor = max(std::tan(before) / std::tan(after), std::sin(before) / std::sin(after));
+    camera.eye = camera.target + (camera.eye - camera.target) * factor;
+    camera.fov = fov;
+}
+
+}  // namespace
+
+AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& device)
+    : scene_(device), camera_(description.camera), framing_(description.framing) {
+    Stopwatch stopwatch;
+    std::map<decltype(bake_key({})), Asset> assets;
+    for (std::size_t index = 0; index < description.objects.size(); ++index) {
+        const ObjectDescription& object = description.objects[index];
+        check(object, index);
+        const auto key = bake_key(object);
+        if (!assets.contains(key)) {
+            assets.emplace(key, device.backend().on_host([&] { return bake(*object.model, object.bake); }));
+        }
+        const Copies copies = scene_.add(assets.at(key), object.transforms);
+        if (object.wind || object.clip) {
+            motions_.push_back({copies, object.wind, object.clip, object.clip_offsets});
+            // A clip or a wind that the asset cannot take is refused now, before anything is built.
+            motions_.back().set_time(0);
+        }
+    }
+    bake_ms_ = stopwatch.lap();
+}
+
+void AnimatedScene::Motion::set_time(double time) {
+    if (clip) {
+        std::vector<double> times = clip_offsets.empty() ? std::vector{0.0} : clip_offsets;
+        for (double& own_time : times) own_time += time;
+        copies.set_clip(*clip, times);
+    }
+    if (wind) copies.set_wind(*wind, time);
+}
+
+CommitStats AnimatedScene::pose(double time) {
+    if (last_commit_ && !moves()) return *last_commit_;
+    for (Motion& motion : motions_) motion.set_time(time);
+    last_commit_ = scene_.commit();
+    bake_ms_ += last_commit_->prepare_ms;
+    return *last_commit_;
+}
+
+Box AnimatedScene::swept_bounds() {
+    double longest = 0;
+    for (const Motion& motion : motions_) {
+        if (!motion.clip) continue;
+        longest = std::max<double>(longest, motion.copies.asset().model().clips[*motion.clip].duration());
+    }
+    Box bounds = pose(0).bounds;
+    if (longest == 0) return bounds;
+    // A clip wraps at its duration, so its last pose is seen only just before that.
+    const double end = std::nextafter(longest, 0.0);
+    for (int step = 1; step <= framing_poses; ++step) {
+        bounds.grow(pose(end * (static_cast<double>(step) / framing_poses)).bounds);
+    }
+    return bounds;
+}
+
+Camera AnimatedScene::camera(float aspect_ratio) {
+    if (camera_) return *camera_;
+    Camera camera = Camera::framing(swept_bounds(), aspect_ratio);
+    if (framing_.fov) zoom(camera, *framing_.fov);
+    camera.eye = framing_.eye.value_or(camera.eye);
+    camera.target = framing_.target.value_or(camera.target);
+    camera.up = framing_.up.value_or(camera.up);
+    return camera;
+}
+
+}  // namespace tetray

@@ -1,0 +1,163 @@
+#include "io/scene_file/objects.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/scene_file/nearest_name.h"
+#include "io/scene_file/scatter.h"
+#include "io/scene_file/values.h"
+#include "tetray/error.h"
+#include "tetray/io.h"
+
+namespace tetray {
+namespace {
+
+/// What a table says without reference to its model.
+struct Entry {
+    std::filesystem::path model;
+    BakeOptions bake;
+    Vec3 position{0, 0, 0};
+    Transform orientation;  ///< Scale and rotation.
+    std::optional<Scatter> scatter;
+    std::optional<Wind> wind;
+};
+
+BakeOptions read_bake_options(const TomlTable& table) {
+    BakeOptions options;
+    if (const auto name = table.text("deform")) {
+        const auto deform = deform_names().find(*name);
+        if (deform == deform_names().end()) table.reject("deform", R"(must be "auto", "cage" or "exact")");
+        options.deform = deform->second;
+    }
+    read_into(options.tolerance, table, "tolerance", tolerance_limits);
+    constexpr Limits cell_limits{1, max_cage_resolution, true};
+    if (const auto cells = read_vector(table, "cage_resolution", cell_limits, Shorthand::one_for_all)) {
+        options.cage_resolution = {static_cast<int>(cells->x), static_cast<int>(cells->y),
+                                   static_cast<int>(cells->z)};
+    }
+    return options;
+}
+
+Scatter read_scatter(const TomlTable& table, std::uint32_t default_seed) {
+    table.allow_only({"count", "area", "seed"});
+    Scatter scatter{.seed = default_seed};
+    read_into(scatter.count, table, "count", {0, max_instances, true});
+    read_into(scatter.seed, table, "seed", seed_limits);
+    if (const auto area = table.numbers("area", 2, not_negative, Shorthand::one_for_all)) {
+        scatter.area = {static_cast<float>((*area)[0]), static_cast<float>((*area)[1])};
+    }
+    return scatter;
+}
+
+Transform read_orientation(const TomlTable& table) {
+    const Vec3 scale =
+        read_vector(table, "scale", any_coordinate, Shorthand::one_for_all).value_or(Vec3{1, 1, 1});
+    if (scale.x == 0 || scale.y == 0 || scale.z == 0) table.reject("scale", "must not be zero on any axis");
+    return Transform::place({0, 0, 0}, read_vector(table, "rotation").value_or(Vec3{0, 0, 0}), scale);
+}
+
+Entry read_entry(const TomlTable& table, std::uint32_t index, Wind wind) {
+    table.allow_only({"model", "position", "rotation", "scale", "sway", "scatter", "clip", "deform",
+                      "tolerance", "cage_resolution"});
+    const auto model = table.text("model");
+    if (!model || model->empty())
+        table.fail_at("model", R"(an object needs a model, such as model = "Oak.glb")");
+    Entry entry{.model = *model,
+                .bake = read_bake_options(table),
+                .position = read_vector(table, "position").value_or(Vec3{0, 0, 0}),
+                .orientation = read_orientation(table)};
+    if (const auto scatter = table.table("scatter")) entry.scatter = read_scatter(*scatter, index);
+    wind.sway = static_cast<float>(table.number("sway", fraction).value_or(0));
+    wind.seed = hash(wind.seed, entry.scatter ? entry.scatter->seed : index);
+    if (wind.sway > 0) entry.wind = wind;
+    return entry;
+}
+
+std::optional<std::size_t> read_clip(const TomlTable& table, const Model& model) {
+    using enum TomlTable::Type;
+    const TomlTable::Type type = table.type("clip");
+    if (type == false_value || (type == absent && model.clips.empty())) return std::nullopt;
+    if (type == other) table.reject("clip", "must be a name, an index or false");
+    if (model.clips.empty()) table.reject("clip", fmt::format("{} has no clips", model.name));
+    if (type != text) {
+        const auto last = static_cast<double>(model.clips.size() - 1);
+        return static_cast<std::size_t>(table.number("clip", {0, last, true}).value_or(0));
+    }
+    const std::string name = table.text("clip").value_or("");
+    std::vector<std::string_view> names(model.clips.size());
+    std::ranges::transform(model.clips, names.begin(), &Clip::name);
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        table.reject("clip", fmt::format("{} has no such clip; the nearest name is {:?}", model.name,
+                                         nearest_name(name, names)));
+    }
+    return found - names.begin();
+}
+
+void place_copies(const Entry& entry, ObjectDescription& object) {
+    if (!entry.scatter) {
+        object.transforms = {Transform::place(entry.position) * entry.orientation};
+        return;
+    }
+    const Scatter& scatter = *entry.scatter;
+    object.transforms.reserve(scatter.count);
+    const double duration = object.clip ? object.model->clips[*object.clip].duration() : 0;
+    for (std::uint32_t copy = 0; copy < scatter.count; ++copy) {
+        object.transforms.push_back(scatter.place(copy, entry.position) * entry.orientation);
+        if (object.clip) object.clip_offsets.push_back(scatter.clip_phase(copy) * duration);
+    }
+}
+
+/// Reads each file once, however its path is spelled.
+class ModelFiles {
+public:
+    /// An error gives the line of the table's `model`.
+    std::shared_ptr<const Model> get(const std::filesystem::path& path, const TomlTable& table) {
+        std::error_code ignored;  // A path that does not resolve fails in `load`, which says why.
+        auto& model = models_[std::filesystem::canonical(path, ignored)];
+        try {
+            if (!model) model = std::make_shared<const Model>(load(path));
+        } catch (const Error& error) {
+            table.fail_at("model", error.what());
+        }
+        return model;
+    }
+
+    void list_into(std::vector<std::filesystem::path>& paths) const {
+        for (const auto& [path, model] : models_) paths.push_back(path);
+    }
+
+private:
+    std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+};
+
+}  // namespace
+
+void read_objects(Span<const TomlTable> tables, const std::filesystem::path& folder, const Wind& wind,
+                  SceneDescription& scene) {
+    std::vector<Entry> entries;
+    std::size_t copies = 0;
+    for (const TomlTable& table : tables) {
+        const Entry& entry = entries.emplace_back(read_entry(table, entries.size(), wind));
+        copies += entry.scatter ? entry.scatter->count : 1;
+        if (copies > max_instances) {
+            table.fail_at("scatter",
+                          fmt::format("this object brings the scene to {} copies, but the limit is {}",
+                                      copies, max_instances));
+        }
+    }
+    ModelFiles models;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const Entry& entry = entries[i];
+        ObjectDescription object{
+            .model = models.get(folder / entry.model, tables[i]), .bake = entry.bake, .wind = entry.wind};
+        object.clip = read_clip(tables[i], *object.model);
+        place_copies(entry, object);
+        scene.objects.push_back(std::move(object));
+    }
+    models.list_into(scene.files);
+}
+
+}  // namespace tetray

@@ -1,0 +1,89 @@
+#include "io/scene_file/scene_file.h"
+
+#include "io/scene_file/objects.h"
+#include "io/scene_file/values.h"
+
+namespace tetray {
+namespace {
+
+/// A pinhole camera sees less than a half-space, and more than a line.
+constexpr Limits fov_limits{0.001, 179};
+
+std::optional<Vec3> read_direction(const TomlTable& table, std::string_view key) {
+    const auto direction = read_vector(table, key);
+    if (direction == Vec3{0, 0, 0}) table.reject(key, "a direction cannot be zero");
+    return direction;
+}
+
+std::optional<Vec3> read_color(const TomlTable& table) {
+    return read_vector(table, "color", not_negative, Shorthand::one_for_all);
+}
+
+void read_camera(const TomlTable& table, SceneDescription& scene) {
+    table.allow_only({"eye", "target", "up", "fov"});
+    const FramingHints given{.eye = read_vector(table, "eye"),
+                             .target = read_vector(table, "target"),
+                             .up = read_direction(table, "up"),
+                             .fov = table.number("fov", fov_limits)};
+    if (!given.eye || !given.target) {
+        scene.framing = given;
+        return;
+    }
+    if (given.eye == given.target) table.reject("target", "must differ from the eye");
+    const Camera usual;
+    scene.camera = {*given.eye, *given.target, given.up.value_or(usual.up), given.fov.value_or(usual.fov)};
+}
+
+Sun read_sun(const TomlTable& table) {
+    table.allow_only({"direction", "color", "intensity"});
+    Sun sun;
+    sun.direction = read_direction(table, "direction").value_or(sun.direction);
+    const auto color = read_color(table);
+    const auto intensity = table.number("intensity", not_negative);
+    if (color || intensity) {
+        sun.color = color.value_or(Vec3{1, 1, 1}) * static_cast<float>(intensity.value_or(1));
+    }
+    return sun;
+}
+
+Environment read_environment(const TomlTable& table) {
+    table.allow_only({"color"});
+    return {read_color(table).value_or(Environment{}.color)};
+}
+
+Lighting read_lighting(const TomlTable& root) {
+    Lighting named{.sun = std::nullopt, .environment = std::nullopt};
+    if (const auto table = root.table("sun")) named.sun = read_sun(*table);
+    if (const auto table = root.table("environment")) named.environment = read_environment(*table);
+    return named.sun || named.environment ? named : Lighting{};
+}
+
+Wind read_wind(const TomlTable& table) {
+    table.allow_only({"direction", "up", "frequency", "lean", "ripple", "gustiness", "gust_length",
+                      "gust_period", "seed"});
+    Wind wind;
+    wind.direction = read_direction(table, "direction").value_or(wind.direction);
+    wind.up = read_direction(table, "up").value_or(wind.up);
+    read_into(wind.frequency, table, "frequency", not_negative);
+    read_into(wind.lean, table, "lean", fraction);
+    read_into(wind.ripple, table, "ripple", not_negative);
+    read_into(wind.gustiness, table, "gustiness", fraction);
+    read_into(wind.gust_length, table, "gust_length", positive);
+    read_into(wind.gust_period, table, "gust_period", positive);
+    read_into(wind.seed, table, "seed", seed_limits);
+    return wind;
+}
+
+}  // namespace
+
+SceneDescription read_scene_file(const std::filesystem::path& path) {
+    const TomlTable root = TomlTable::read(path);
+    root.allow_only({"camera", "sun", "environment", "wind", "object"});
+    SceneDescription scene{.lighting = read_lighting(root), .files = {path}};
+    if (const auto camera = root.table("camera")) read_camera(*camera, scene);
+    const auto wind = root.table("wind");
+    read_objects(root.tables("object"), path.parent_path(), wind ? read_wind(*wind) : Wind{}, scene);
+    return scene;
+}
+
+}  // namespace tetray

@@ -1,0 +1,49 @@
+// Rows, fields and numbers of delimited text.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tetray {
+
+/// A file's text, which errors can point into.
+struct TextFile {
+    std::string name;
+    std::string_view text;
+
+    /// Throws "NAME: line N: `message`", for the line on which `part` of the text starts.
+    [[noreturn]] void fail_at(std::string_view part, std::string_view message) const;
+};
+
+/// The separator that stands for any run of spaces and tabs.
+inline constexpr char blanks = ' ';
+
+using Fields = std::vector<std::string_view>;
+
+/// Removes a line from the front of `text`, and returns it without its end: LF, CR or CRLF.
+std::string_view take_line(std::string_view& text);
+
+/// Removes a row from the front of `text`, and splits it. Fields lose their quotes and the blanks around
+/// them, and empty ones at the end of the row are dropped. A quoted field may hold separators and line ends.
+/// Returns false if a quote is never closed.
+bool take_row(std::string_view& text, char separator, Fields& fields);
+
+/// Whether the line starts with #, after any blanks.
+bool is_comment(std::string_view line);
+
+/// A number with a decimal point, or "nan" or "inf".
+std::optional<double> parse_number(std::string_view field);
+
+/// A number with a decimal comma, as spreadsheets in much of the world save it.
+std::optional<double> parse_comma_number(std::string_view field);
+
+/// Whether the comma in such a number could also mark thousands, as in "1,234".
+bool could_mark_thousands(std::string_view field);
+
+/// The field in quotes and on one line, cut short if it is long.
+std::string excerpt(std::string_view field);
+
+}  // namespace tetray
