@@ -1,4 +1,49 @@
-add_library(tetray_core core/transform.cpp)
+add_library(tetray_core
+    animation/clip.cpp
+    animation/wind.cpp
+    bake/asset.cpp
+    bake/asset_data.cpp
+    bake/cage.cpp
+    bake/check_model.cpp
+    bake/clip_triangle.cpp
+    bake/gradients.cpp
+    bake/lattice.cpp
+    bake/mesh_tree.cpp
+    bake/static_tree.cpp
+    bvh/binary_tree.cpp
+    bvh/build.cpp
+    core/transform.cpp
+    device/cpu/cpu_backend.cpp
+    device/cuda/cuda_backend.cu
+    device/cuda/trace.cu
+    device/device.cpp
+    scene/batch.cpp
+    scene/commit.cpp
+    scene/edits.cpp
+    scene/kernels.cu
+    scene/queries.cpp
+    scene/resident.cpp
+    scene/scene.cpp
+    scene/top_tree.cpp)
 add_library(tetray::core ALIAS tetray_core)
 tetray_configure(tetray_core)
 target_link_libraries(tetray_core PRIVATE glm::glm-header-only hwy::hwy)
+
+# Compiles the CPU's kernels for one instruction set. They are optimised in every build type: see kernels.cpp.
+function(tetray_add_cpu_kernels name)
+    set(target tetray_${name}_kernels)
+    add_library(${target} OBJECT device/cpu/kernels.cpp)
+    tetray_configure(${target})
+    target_link_libraries(${target} PRIVATE hwy::hwy)
+    target_compile_definitions(${target} PRIVATE TETRAY_KERNELS=${name}_kernels HWY_COMPILE_ONLY_STATIC)
+    target_compile_options(${target} PRIVATE -O3 ${ARGN})
+    target_sources(tetray_core PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    tetray_add_cpu_kernels(baseline -march=x86-64)
+    tetray_add_cpu_kernels(avx2 -march=x86-64-v3 -maes -mpclmul)
+    tetray_add_cpu_kernels(avx512 -march=x86-64-v4 -maes -mpclmul)
+else()
+    tetray_add_cpu_kernels(baseline)
+endif()

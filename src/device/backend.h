@@ -11,18 +11,14 @@
 
 #include "device/cuda/launch.h"
 #include "tetray/device.h"
-#include "tetray/ray.h"
+#include "trace/queries.h"
 
 namespace tetray {
-
-struct SceneView;
-struct CrossingList;
 
 /// Work from one thread runs in the order in which it was asked for. Spans lie in the device's memory.
 class Backend {
 public:
-    Backend(DeviceInfo info, int threads)
-        : info_(std::move(info)), arena_(threads > 0 ? threads : tbb::task_arena::automatic) {}
+    Backend(DeviceInfo info, int threads) : info_(std::move(info)), arena_(threads) {}
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
@@ -44,9 +40,7 @@ public:
     /// Waits for this thread's work.
     virtual void synchronize() const = 0;
 
-    virtual void trace(const SceneView& scene, Span<const Ray> rays, Span<Hit> closest) const = 0;
-    virtual void trace(const SceneView& scene, Span<const Ray> rays, Span<std::uint8_t> occluded) const = 0;
-    virtual void trace(const SceneView& scene, Span<const Ray> rays, const CrossingList& crossings) const = 0;
+    virtual void trace(const SceneView& scene, const Query& query) const = 0;
 
     /// Runs host code, which may use TBB, within the device's thread limit.
     template <class Function>

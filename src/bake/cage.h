@@ -1,0 +1,38 @@
+// A mesh cut along a tetrahedral cage: Gruen, Benthin, Kern and McAllister, "Ray Tracing Massive Amounts of
+// Animated Geometry" (2026).
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bake/static_tree.h"
+#include "cage/gradient.h"
+#include "tetray/asset.h"
+
+namespace tetray {
+
+/// The most pieces in one cage. Node and leaf indices then fit in 27 bits, as the CUDA queues need.
+inline constexpr std::size_t max_pieces = 130'000'000;
+
+struct Gradients {
+    std::vector<std::uint32_t> starts;
+    std::vector<GradientTerm> terms;
+};
+
+struct Cage {
+    std::vector<Vec3> rest_vertices;
+    std::vector<Tetrahedron> tetrahedra;
+    std::vector<Cluster> groups;  ///< The leaves of `topology`; each holds a run of tetrahedra.
+    Topology topology;
+    StaticTrees trees;
+    Gradients gradients;
+};
+
+/// Keeps the tetrahedra of the lattice that the mesh passes through. `name` starts error messages.
+Cage bake_cage(const RestMesh& mesh, const Lattice& lattice, const std::string& name);
+
+/// For each vertex, the least-squares gradient over its edges. It is exact for any affine pose.
+Gradients fit_gradients(Span<const Vec3> rest_vertices, Span<const Tetrahedron> tetrahedra);
+
+}  // namespace tetray

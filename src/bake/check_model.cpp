@@ -1,0 +1,167 @@
+#include "bake/check_model.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "animation/clip.h"
+#include "core/fail.h"
+
+namespace tetray {
+namespace {
+
+bool is_usable(float value) {
+    return abs(value) <= max_coordinate;
+}
+
+/// Checks an array of anything that is made only of floats.
+template <class T>
+void check_numbers(const std::vector<T>& items, const std::string& what) {
+    constexpr std::size_t width = sizeof(T) / sizeof(float);
+    const Span<const float> numbers(reinterpret_cast<const float*>(items.data()), items.size() * width);
+    const auto bad = std::ranges::find_if_not(numbers, is_usable);
+    if (bad == numbers.end()) return;
+    fail("{} {} holds {}, but must be finite and within {}", what, (bad - numbers.begin()) / width, *bad,
+         max_coordinate);
+}
+
+void check_index(std::size_t index, std::size_t count, const char* user, std::size_t user_index,
+                 const char* what) {
+    if (index >= count) fail("{} {} uses {} {}, but there are only {}", user, user_index, what, index, count);
+}
+
+void check_size(std::size_t size, std::size_t expected, const char* what, const char* of) {
+    if (size != 0 && size != expected) fail("there are {} {} for {} {}", size, what, expected, of);
+}
+
+void check_mesh(const Mesh& mesh, std::size_t material_count) {
+    const std::size_t vertices = mesh.positions.size();
+    if (mesh.triangles.empty()) fail("there are no triangles");
+    if (std::max(vertices, mesh.triangles.size()) > max_model_size) {
+        fail("there are {} triangles and {} vertices, but the limit for each is {}", mesh.triangles.size(),
+             vertices, max_model_size);
+    }
+    check_size(mesh.normals.size(), vertices, "normals", "vertices");
+    check_size(mesh.uvs.size(), vertices, "uvs", "vertices");
+    check_size(mesh.colors.size(), vertices, "colors", "vertices");
+    check_size(mesh.materials.size(), mesh.triangles.size(), "material indices", "triangles");
+    check_numbers(mesh.positions, "vertex");
+    check_numbers(mesh.normals, "normal");
+    check_numbers(mesh.uvs, "uv");
+    check_numbers(mesh.colors, "color");
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        check_index(std::ranges::max(mesh.triangles[i]), vertices, "triangle", i, "vertex");
+    }
+    for (std::size_t i = 0; i < mesh.materials.size(); ++i) {
+        check_index(mesh.materials[i], material_count, "triangle", i, "material");
+    }
+}
+
+void check_materials(const Model& model) {
+    for (std::size_t i = 0; i < model.materials.size(); ++i) {
+        const Material& material = model.materials[i];
+        const auto [red, green, blue, alpha] = material.base_color;
+        if (!std::ranges::all_of(
+                std::array{red, green, blue, alpha, material.alpha_cutoff, material.translucency},
+                is_usable)) {
+            fail("material {} holds a number that is not finite", i);
+        }
+        if (!material.base_color_texture) continue;
+        const Texture& texture = *material.base_color_texture;
+        if (!is_in_range(texture.transform[0]) || !is_in_range(texture.transform[1])) {
+            fail("material {} has a texture transform that is not finite", i);
+        }
+        check_index(texture.image, model.images.size(), "material", i, "image");
+        const Image& image = model.images[texture.image];
+        if (image.pixels.empty() || image.pixels.size() != std::size_t{image.width} * image.height) {
+            fail("image {} is {} x {}, but holds {} pixels", texture.image, image.width, image.height,
+                 image.pixels.size());
+        }
+    }
+}
+
+void check_skin(const Rig& rig, std::size_t vertices) {
+    for (std::size_t i = 0; i < rig.nodes.size(); ++i) {
+        const auto& parent = rig.nodes[i].parent;
+        if (parent && *parent >= i) fail("node {} has parent {}, but a parent must come first", i, *parent);
+    }
+    for (std::size_t i = 0; i < rig.joints.size(); ++i)
+        check_index(rig.joints[i].node, rig.nodes.size(), "joint", i, "node");
+    if (rig.influences.size() != vertices * rig.influences_per_vertex) {
+        fail("there are {} influences for {} vertices with {} each", rig.influences.size(), vertices,
+             rig.influences_per_vertex);
+    }
+    for (std::size_t i = 0; i < rig.influences.size(); ++i) {
+        const auto [joint, weight] = rig.influences[i];
+        const std::size_t vertex = i / rig.influences_per_vertex;
+        if (!is_usable(weight) || weight < 0)
+            fail("vertex {} has the joint weight {}, but it must be finite and not negative", vertex, weight);
+        if (weight != 0) check_index(joint, rig.joints.size(), "vertex", vertex, "joint");
+    }
+}
+
+void check_morphs(const Rig& rig, std::size_t vertices) {
+    check_numbers(rig.morph_weights, "morph weight");
+    for (std::size_t i = 0; i < rig.morph_targets.size(); ++i) {
+        const MorphTarget& target = rig.morph_targets[i];
+        const std::size_t size = target.position_offsets.size();
+        check_index(target.weight, rig.morph_weights.size(), "morph target", i, "weight");
+        if (size != 0) check_index(target.first_vertex + size - 1, vertices, "morph target", i, "vertex");
+        check_size(target.normal_offsets.size(), size, "normal offsets", "position offsets");
+        check_numbers(target.position_offsets, fmt::format("morph target {}: position offset", i));
+        check_numbers(target.normal_offsets, fmt::format("morph target {}: normal offset", i));
+    }
+}
+
+void check_channel(const Rig& rig, const Channel& channel, const std::string& where) {
+    if (channel.times.empty()) fail("{} has no keys", where);
+    check_numbers(channel.times, where + ": time");
+    check_numbers(channel.values, where + ": value");
+    if (!std::ranges::is_sorted(channel.times)) fail("{} has times that run backward", where);
+    const std::size_t width = values_per_key(channel);
+    const std::size_t sets =
+        channel.times.size() * (channel.interpolation == Interpolation::cubic_spline ? 3 : 1);
+    if (width == 0 || channel.values.size() != sets * width) {
+        fail("{} has {} values, which does not suit its {} keys", where, channel.values.size(),
+             channel.times.size());
+    }
+    const bool is_morph = channel.property == Channel::Property::morph_weights;
+    const std::size_t last = is_morph ? channel.target + width - 1 : channel.target;
+    const std::size_t count = is_morph ? rig.morph_weights.size() : rig.nodes.size();
+    if (last >= count)
+        fail("{} drives {} {}, but there are only {}", where, is_morph ? "morph weight" : "node", last,
+             count);
+    if (!is_morph && rig.nodes[last].matrix) fail("{} drives node {}, which has a fixed matrix", where, last);
+}
+
+}  // namespace
+
+void check_model(const Model& model) {
+    try {
+        check_mesh(model.mesh, model.materials.size());
+        check_materials(model);
+        check_skin(model.rig, model.mesh.positions.size());
+        check_morphs(model.rig, model.mesh.positions.size());
+        for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+            const auto& channels = model.clips[clip].channels;
+            for (std::size_t i = 0; i < channels.size(); ++i) {
+                check_channel(model.rig, channels[i], fmt::format("clip {}, channel {}", clip, i));
+            }
+        }
+    } catch (const Error& error) {
+        fail("{}: {}", model.name, error.what());
+    }
+}
+
+void check_options(const Model& model, const BakeOptions& options) {
+    if (!(options.tolerance > 0 && options.tolerance <= 1)) {
+        fail("{}: the tolerance is {}, but must be above 0 and at most 1", model.name, options.tolerance);
+    }
+    for (const int cells : options.cage_resolution.value_or(std::array{1, 1, 1})) {
+        if (cells < 1 || cells > max_cage_resolution) {
+            fail("{}: the cage resolution is {}, but must be from 1 to {}", model.name, cells,
+                 max_cage_resolution);
+        }
+    }
+}
+
+}  // namespace tetray

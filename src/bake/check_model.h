@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tetray/asset.h"
+
+namespace tetray {
+
+/// Throws for anything that later code would trip over: a bad index, size or number.
+void check_model(const Model& model);
+
+void check_options(const Model& model, const BakeOptions& options);
+
+}  // namespace tetray

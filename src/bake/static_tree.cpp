@@ -1,0 +1,147 @@
+#include "bake/static_tree.h"
+
+#include <hwy/base.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "bake/leaf_vertices.h"
+#include "bvh/refit.h"
+
+namespace tetray {
+namespace {
+
+Vec3 to_steps(PackedPoint point) {
+    return {static_cast<float>(unpack(point, 0)), static_cast<float>(unpack(point, 1)),
+            static_cast<float>(unpack(point, 2))};
+}
+
+/// Rounds outward to 1/4096, the spacing of halves at the ends of [-0.5, 0.5].
+std::uint16_t encode_plane(float steps, bool is_upper) {
+    constexpr int coarsening = lattice_bits - 12;
+    // Highway's portable conversion reads no infinities, so absent children get the largest finite half.
+    constexpr float largest_half = 65504;
+    float plane = is_upper ? -largest_half : largest_half;
+    if (abs(steps) != infinity) {
+        const int coarse = (static_cast<int>(steps) + (is_upper ? (1 << coarsening) - 1 : 0)) >> coarsening;
+        plane = static_cast<float>(coarse << coarsening) / lattice_steps - static_node_center;
+    }
+    return hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(plane));
+}
+
+StaticNode encode_node(const NodeBounds& bounds, const NodeLinks& links) {
+    StaticNode node{{}, links};
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int side = 0; side < 2; ++side) {
+            std::ranges::transform(bounds.planes[axis][side], node.planes[axis][side].begin(),
+                                   [side](float steps) { return encode_plane(steps, side == 1); });
+        }
+    }
+    return node;
+}
+
+/// Appends one leaf, and returns its box in steps.
+Box add_leaf(Span<const Piece* const> pieces, Span<const std::uint32_t> members, const RestMesh& mesh,
+             std::uint32_t group, StaticTrees& tree) {
+    tree.origins.push_back({group, static_cast<std::uint32_t>(tree.source_triangles.size()),
+                            static_cast<std::uint32_t>(tree.clipped_corners.size())});
+    PieceLeaf& leaf = tree.leaves.emplace_back();
+    LeafVertices<PackedPoint> vertices;
+    int lane = 0;
+    for (const bool is_clipped : {true, false}) {
+        for (const std::uint32_t member : members) {
+            const Piece& piece = *pieces[member];
+            if (piece.is_clipped != is_clipped) continue;
+            leaf.corners[lane++] = vertices.add(piece.corners) | mesh.flags(piece.source_triangle) |
+                                   (is_clipped ? clipped_flag : 0);
+            tree.source_triangles.push_back(piece.source_triangle);
+            if (is_clipped) tree.clipped_corners.push_back(piece.source_weights);
+        }
+    }
+    Box box;
+    for (unsigned i = 0; i < cluster_size; ++i) {
+        for (int axis = 0; axis < 3; ++axis) leaf.steps[axis][i] = unpack(vertices[i], axis);
+        box.grow(to_steps(vertices[i]));
+    }
+    return box;
+}
+
+/// Where one tree's arrays start among those of all.
+struct Offsets {
+    std::uint32_t inner_node = 0, leaf = 0, clipped = 0, piece = 0;
+};
+
+void copy_into(const StaticTrees& tree, std::size_t tetrahedron, const Offsets& at, StaticTrees& all) {
+    for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+        StaticNode& node = all.nodes[i == 0 ? tetrahedron : at.inner_node + i - 1] = tree.nodes[i];
+        for (Link& link : node.links.children) {
+            if (link != no_child) link += is_leaf(link) ? at.leaf : at.inner_node - 1;
+        }
+    }
+    std::ranges::transform(tree.origins, all.origins.begin() + at.leaf, [&](const LeafOrigin& origin) {
+        return LeafOrigin{origin.group, origin.first_piece + at.piece, origin.first_clipped + at.clipped};
+    });
+    std::ranges::copy(tree.leaves, all.leaves.begin() + at.leaf);
+    std::ranges::copy(tree.clipped_corners, all.clipped_corners.begin() + at.clipped);
+    std::ranges::copy(tree.source_triangles, all.source_triangles.begin() + at.piece);
+    all.contents[tetrahedron] = tree.contents.front();
+}
+
+}  // namespace
+
+StaticTrees bake_static_tree(Span<const Piece* const> pieces, const RestMesh& mesh, Vec3 edge_lengths,
+                             std::uint32_t group) {
+    // Areas are weighed in the model's proportions, since rays are spread evenly there.
+    const Vec3 proportions = normalize(edge_lengths);
+    std::vector<Box> boxes(pieces.size());
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        for (const PackedPoint point : pieces[i]->corners) boxes[i].grow(to_steps(point) * proportions);
+    }
+    const ClusteredTopology shape =
+        build_tree(boxes, triangle_leaf_rule([&](std::uint32_t i) { return pieces[i]->corners; }));
+
+    StaticTrees tree;
+    tree.leaves.reserve(shape.leaf_count());
+    tree.origins.reserve(shape.leaf_count());
+    tree.source_triangles.reserve(pieces.size());
+    for (std::size_t leaf = 0; leaf < shape.leaf_count(); ++leaf) {
+        boxes[leaf] = add_leaf(pieces, shape.leaf(leaf), mesh, group, tree);
+    }
+
+    const auto& [links, level_starts] = shape.topology;
+    std::vector<NodeBounds> bounds(links.size());
+    refit(links, level_starts, bounds, KnownBounds{boxes}, [](const auto& level) {
+        for (std::size_t item = 0, size = level.size(); item < size; ++item) level(item);
+    });
+    tree.nodes.resize(links.size());
+    std::ranges::transform(bounds, links, tree.nodes.begin(), encode_node);
+    const Box content = bounds.front().whole();
+    tree.contents.push_back({content.lower / lattice_steps, content.upper / lattice_steps});
+    return tree;
+}
+
+StaticTrees join(Span<StaticTrees> trees) {
+    std::vector<Offsets> offsets;
+    Offsets end{.inner_node = static_cast<std::uint32_t>(trees.size())};
+    for (const StaticTrees& tree : trees) {
+        offsets.push_back(end);
+        end.inner_node += tree.nodes.size() - 1;
+        end.leaf += tree.leaves.size();
+        end.clipped += tree.clipped_corners.size();
+        end.piece += tree.source_triangles.size();
+    }
+    StaticTrees all;
+    all.nodes.resize(end.inner_node);
+    all.leaves.resize(end.leaf);
+    all.origins.resize(end.leaf);
+    all.clipped_corners.resize(end.clipped);
+    all.source_triangles.resize(end.piece);
+    all.contents.resize(trees.size());
+    tbb::parallel_for(std::size_t{0}, trees.size(), [&](std::size_t i) {
+        copy_into(trees[i], i, offsets[i], all);
+        trees[i] = {};
+    });
+    return all;
+}
+
+}  // namespace tetray

@@ -1,0 +1,225 @@
+#include "bvh/binary_tree.h"
+
+#include <hwy/highway.h>
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+
+namespace tetray {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Point = hn::Vec128<float>;
+constexpr hn::Full128<float> tag;
+constexpr hn::Full128<std::int32_t> integer_tag;
+
+constexpr std::uint32_t max_bins = 32;
+constexpr std::uint32_t max_leaf_size = 16;
+constexpr std::uint32_t least_parallel_size = 4096;
+
+/// A box in two vectors, whose fourth lanes mean nothing.
+struct Bounds {
+    Point lower, upper;
+
+    static Bounds empty() { return {hn::Set(tag, infinity), hn::Set(tag, -infinity)}; }
+    void grow(const Bounds& other) {
+        lower = hn::Min(lower, other.lower);
+        upper = hn::Max(upper, other.upper);
+    }
+    Point doubled_center() const { return hn::Add(lower, upper); }
+    float half_area() const {
+        alignas(16) float extent[4];
+        hn::Store(hn::Sub(upper, lower), tag, extent);
+        return extent[0] * (extent[1] + extent[2]) + extent[1] * extent[2];
+    }
+};
+
+/// A primitive's index rides in its box's spare lane, with a bit that makes it an ordinary float.
+constexpr std::uint32_t index_disguise = 0x40000000;
+
+Bounds to_primitive(const Box& box, std::uint32_t index) {
+    return {hn::Dup128VecFromValues(tag, box.lower.x, box.lower.y, box.lower.z,
+                                    std::bit_cast<float>(index | index_disguise)),
+            hn::Dup128VecFromValues(tag, box.upper.x, box.upper.y, box.upper.z, 0)};
+}
+
+std::uint32_t index_in(const Bounds& primitive) {
+    return std::bit_cast<std::uint32_t>(hn::ExtractLane(primitive.lower, 3)) ^ index_disguise;
+}
+
+/// A run of primitives. Each split copies a run to the other of two arrays, which needs no branch.
+struct Range {
+    std::uint32_t begin = 0, end = 0;
+    int depth = 0;
+    Bounds bounds = Bounds::empty();
+
+    std::uint32_t size() const { return end - begin; }
+};
+
+/// Sorts centres into bins along all three axes at once.
+struct Binning {
+    std::uint32_t count;
+    Point origin, scale;
+
+    explicit Binning(Span<const Bounds> primitives)
+        : count(std::min<std::uint32_t>(max_bins, 4 + primitives.size() / 6)) {
+        Bounds centers = Bounds::empty();
+        for (const Bounds& primitive : primitives) {
+            centers.grow({primitive.doubled_center(), primitive.doubled_center()});
+        }
+        const Point extent = hn::Sub(centers.upper, centers.lower);
+        // Just under `count`, so that the last centre falls in the last bin.
+        const Point bins = hn::Set(tag, 0.999F * static_cast<float>(count));
+        origin = centers.lower;
+        scale = hn::IfThenElseZero(hn::Gt(extent, hn::Set(tag, 1e-30F)), hn::Div(bins, extent));
+    }
+
+    std::array<std::int32_t, 4> of(const Bounds& primitive) const {
+        std::array<std::int32_t, 4> bins;
+        const Point position = hn::Mul(hn::Sub(primitive.doubled_center(), origin), scale);
+        hn::StoreU(hn::ConvertInRangeTo(integer_tag, position), integer_tag, bins.data());
+        return bins;
+    }
+};
+
+struct Split {
+    float cost = infinity;
+    int axis = -1;
+    std::int32_t last_left_bin = 0;
+    std::uint32_t left_size = 0;
+    Bounds left, right;
+};
+
+struct Bin {
+    Bounds bounds;
+    std::uint32_t size;
+};
+
+/// Tries each plane between the bins of one axis.
+void sweep(Span<const Bin> bins, int axis, Split& best) {
+    std::array<Bin, max_bins> from_right;
+    Bin right{Bounds::empty(), 0};
+    for (std::size_t i = bins.size(); i-- > 1;) {
+        right.bounds.grow(bins[i].bounds);
+        right.size += bins[i].size;
+        from_right[i] = right;
+    }
+    Bin left{Bounds::empty(), 0};
+    for (std::size_t i = 0; i + 1 < bins.size(); ++i) {
+        left.bounds.grow(bins[i].bounds);
+        left.size += bins[i].size;
+        const Bin& rest = from_right[i + 1];
+        // An empty side costs infinity times zero, and NaN is never the best.
+        const float cost = left.bounds.half_area() * static_cast<float>(left.size) +
+                           rest.bounds.half_area() * static_cast<float>(rest.size);
+        if (cost < best.cost)
+            best = {cost, axis, static_cast<std::int32_t>(i), left.size, left.bounds, rest.bounds};
+    }
+}
+
+Split find_split(Span<const Bounds> primitives, const Binning& binning) {
+    std::array<std::array<Bin, max_bins>, 3> bins;
+    for (auto& row : bins) std::fill_n(row.begin(), binning.count, Bin{Bounds::empty(), 0});
+    for (const Bounds& primitive : primitives) {
+        const auto where = binning.of(primitive);
+        for (int axis = 0; axis < 3; ++axis) {
+            bins[axis][where[axis]].bounds.grow(primitive);
+            ++bins[axis][where[axis]].size;
+        }
+    }
+    Split best;
+    for (int axis = 0; axis < 3; ++axis) sweep(Span(bins[axis]).first(binning.count), axis, best);
+    return best;
+}
+
+Bounds bounds_of(Span<const Bounds> primitives) {
+    Bounds bounds = Bounds::empty();
+    for (const Bounds& primitive : primitives) bounds.grow(primitive);
+    return bounds;
+}
+
+class Builder {
+public:
+    Builder(Span<const Box> boxes, const LeafRule& rule)
+        : rule_(rule), size_(boxes.size()), primitives_(std::make_unique_for_overwrite<Bounds[]>(2 * size_)) {
+        for (std::uint32_t i = 0; i < size_; ++i) primitives_[i] = to_primitive(boxes[i], i);
+        tree_.nodes = std::make_unique_for_overwrite<BinaryNode[]>(2 * size_);
+        tree_.primitives.resize(size_);
+    }
+
+    BinaryTree build() && {
+        Range all{0, static_cast<std::uint32_t>(size_)};
+        all.bounds = bounds_of(primitives_in(all, 0));
+        build_node(0, all);
+        tree_.node_count = node_count_;
+        return std::move(tree_);
+    }
+
+private:
+    Span<Bounds> primitives_in(const Range& range, int depth) const {
+        return {&primitives_[depth % 2 * size_ + range.begin], range.size()};
+    }
+
+    bool try_leaf(const Range& range) {
+        if (range.size() > std::min(rule_.max_size, max_leaf_size)) return false;
+        const Span<std::uint32_t> indices(&tree_.primitives[range.begin], range.size());
+        std::ranges::transform(primitives_in(range, range.depth), indices.begin(), index_in);
+        return range.size() == 1 || rule_.fits(indices);
+    }
+
+    std::array<Range, 2> divide(const Range& range) const {
+        const Span<const Bounds> from = primitives_in(range, range.depth);
+        const Span<Bounds> to = primitives_in(range, range.depth + 1);
+        const Binning binning(from);
+        const bool must_halve = range.depth + std::bit_width(range.size()) >= max_binary_depth;
+        Split split = must_halve ? Split{} : find_split(from, binning);
+        if (split.axis < 0) {
+            std::ranges::copy(from, to.begin());
+            split.left_size = range.size() / 2;
+            split.left = bounds_of(to.first(split.left_size));
+            split.right = bounds_of(to.subspan(split.left_size));
+        } else {
+            std::uint32_t left = 0, right = split.left_size;
+            for (const Bounds& primitive : from) {
+                const bool goes_left = binning.of(primitive)[split.axis] <= split.last_left_bin;
+                to[goes_left ? left : right] = primitive;
+                left += goes_left ? 1 : 0;
+                right += goes_left ? 0 : 1;
+            }
+        }
+        const std::uint32_t middle = range.begin + split.left_size;
+        return {{{range.begin, middle, range.depth + 1, split.left},
+                 {middle, range.end, range.depth + 1, split.right}}};
+    }
+
+    void build_node(std::uint32_t node, const Range& range) {
+        if (try_leaf(range)) {
+            tree_.nodes[node] = {range.bounds.half_area(), range.begin, range.size()};
+            return;
+        }
+        const std::array<Range, 2> halves = divide(range);
+        const std::uint32_t children = node_count_.fetch_add(2, std::memory_order_relaxed);
+        tree_.nodes[node] = {range.bounds.half_area(), children, 0};
+        const auto build_left = [&] { build_node(children, halves[0]); };
+        const auto build_right = [&] { build_node(children + 1, halves[1]); };
+        if (range.size() >= least_parallel_size) return tbb::parallel_invoke(build_left, build_right);
+        build_left();
+        build_right();
+    }
+
+    const LeafRule& rule_;
+    std::size_t size_;
+    std::unique_ptr<Bounds[]> primitives_;
+    BinaryTree tree_;
+    std::atomic<std::uint32_t> node_count_ = 1;
+};
+
+}  // namespace
+
+BinaryTree build_binary_tree(Span<const Box> boxes, const LeafRule& rule) {
+    return Builder(boxes, rule).build();
+}
+
+}  // namespace tetray

@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "device/backends.h"
+#include "device/cpu/kernels.h"
+
+namespace tetray {
+namespace {
+
+const cpu::Kernels& best_kernels() {
+#if HWY_ARCH_X86_64
+    const std::int64_t supported = hwy::SupportedTargets();
+    for (const cpu::Kernels* kernels : {&cpu::avx512_kernels, &cpu::avx2_kernels}) {
+        if ((supported & kernels->highway_target) != 0) return *kernels;
+    }
+#endif
+    return cpu::baseline_kernels;
+}
+
+DeviceInfo describe(const cpu::Kernels& kernels, int threads) {
+    const char* instructions =
+        kernels.highway_target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(kernels.highway_target);
+    return {DeviceKind::cpu, true,
+            fmt::format("{} thread{}, {}", threads, threads == 1 ? "" : "s", instructions)};
+}
+
+class CpuBackend final : public Backend {
+public:
+    CpuBackend(const cpu::Kernels& kernels, int threads)
+        : Backend(describe(kernels, threads), threads), kernels_(kernels), threads_(threads) {}
+
+    bool is_device_only(const void* /*pointer*/) const override { return false; }
+
+    std::shared_ptr<void> allocate(std::size_t bytes) const override {
+        static constexpr std::align_val_t alignment{128};
+        return {::operator new(bytes, alignment), [](void* memory) { ::operator delete(memory, alignment); }};
+    }
+
+    void copy(void* destination, const void* source, std::size_t bytes) const override {
+        if (bytes != 0) std::memcpy(destination, source, bytes);
+    }
+
+    void set_to_zero(void* destination, std::size_t bytes) const override {
+        std::memset(destination, 0, bytes);
+    }
+
+    void synchronize() const override {}
+
+    void trace(const SceneView& scene, const Query& query) const override {
+        const std::size_t count = std::visit([](const auto& chosen) { return chosen.rays.size(); }, query);
+        const std::size_t per_task =
+            std::clamp(count / (tasks_per_thread * threads_), least_rays_per_task, most_rays_per_task);
+        if (count <= per_task) return kernels_.trace(scene, query, 0, count);
+        on_host([&] {
+            tbb::parallel_for(
+                tbb::blocked_range<std::size_t>(0, count, per_task),
+                [&](const auto& range) { kernels_.trace(scene, query, range.begin(), range.end()); },
+                tbb::simple_partitioner());
+        });
+    }
+
+private:
+    /// A task ends with its lists running dry, so it should be long; but rays differ in cost, so each thread
+    /// needs several.
+    static constexpr std::size_t least_rays_per_task = 256;
+    static constexpr std::size_t most_rays_per_task = 4096;
+    static constexpr std::size_t tasks_per_thread = 8;
+
+    const cpu::Kernels& kernels_;
+    std::size_t threads_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Backend> make_cpu_backend(int threads) {
+    return std::make_shared<CpuBackend>(best_kernels(), threads);
+}
+
+}  // namespace tetray

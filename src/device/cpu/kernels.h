@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "trace/queries.h"
+
+namespace tetray::cpu {
+
+/// The kernels of one instruction set.
+struct Kernels {
+    std::int64_t highway_target;
+    /// Traces the query's rays from `begin` up to `end`, on the calling thread.
+    void (*trace)(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end);
+};
+
+/// Each is defined by one compilation of kernels.cpp; the last two only on x86-64.
+extern const Kernels baseline_kernels;
+extern const Kernels avx2_kernels;
+extern const Kernels avx512_kernels;
+
+}  // namespace tetray::cpu

@@ -1,0 +1,179 @@
+// One ray's way through the tree over copies and the trees of the copies, a step at a time.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "device/cpu/lane_tests.h"
+#include "trace/search.h"
+
+namespace tetray::HWY_NAMESPACE {
+
+/// How many rays are in flight on one thread: enough to fill each list, few enough for the first-level cache.
+inline constexpr std::uint32_t walk_count = 64;
+
+/// A stacked link carries one of these in its spare bits, so the link alone says what step it needs.
+inline constexpr int tag_shift = 29;
+inline constexpr Link world_tag = 0 << tag_shift;
+inline constexpr Link cage_tag = 1 << tag_shift;
+inline constexpr Link mesh_tag = 2 << tag_shift;
+
+enum class Step : std::uint8_t { node, instance, group, triangles, finish };
+inline constexpr int step_count = 5;
+
+/// By a link's leaf flag and tag. `no_child` lies at the bottom of every stack.
+inline constexpr std::array<Step, 8> step_by_tag{Step::node,     Step::node,  Step::node,      Step::finish,
+                                                 Step::instance, Step::group, Step::triangles, Step::finish};
+
+struct alignas(64) Walk {
+    /// The tree over copies, or the tree of the current copy.
+    struct Tree {
+        SlabRay<float> slabs;
+        Link tag;
+        const NodeLinks* links;
+        const NodeBounds* bounds;
+    };
+
+    /// Each level of both trees leaves seven siblings, and a push writes a whole vector.
+    static constexpr int stack_capacity = 2 * max_tree_depth * (node_width - 1) + 2 * node_width;
+
+    Link current;
+    std::uint32_t stack_size;
+    float tmin;
+    Contact best;
+    std::array<Tree, 2> trees;
+
+    RaySpace space;
+    std::uint32_t instance;
+    const GeometryView* geometry;
+    const Vec3* vertices;
+
+    Vec3 origin, direction;
+    float scale;
+    std::uint32_t mask;
+    std::size_t ray;
+
+    std::array<Link, stack_capacity> stack;
+    /// The bits of each stacked link's entry distance, rounded down to make room for a lane number.
+    std::array<std::int32_t, stack_capacity> distances;
+
+    TETRAY_HD Interval<float> wanted() const { return {tmin, best.crossing.t}; }
+
+    /// False if the ray can hit nothing.
+    TETRAY_HD bool start(const SceneView& scene, const Ray& source, std::size_t index) {
+        const ScaledRay scaled(source);
+        const Interval<float> interval = scaled.interval(source);
+        best = Contact::none(interval.far);
+        if (!(interval.near < interval.far) ||
+            !make_slab_ray(scaled.origin, scaled.direction, trees[0].slabs))
+            return false;
+        trees[0].tag = world_tag;
+        trees[0].links = scene.links;
+        trees[0].bounds = scene.bounds;
+        tmin = interval.near;
+        origin = scaled.origin;
+        direction = scaled.direction;
+        scale = scaled.scale;
+        mask = source.mask;
+        ray = index;
+        stack_size = 0;
+        push(no_child);
+        push(world_tag);
+        return true;
+    }
+
+    TETRAY_HD void push(Link link) {
+        distances[stack_size] = 0;
+        stack[stack_size++] = link;
+    }
+
+    template <bool NearestFirst>
+    TETRAY_HD void visit_node() {
+        const Tree& tree = trees[current >= cage_tag ? 1 : 0];
+        const std::uint32_t node = index_of(current);
+        const Interval<Float8> clipped = clip_to_children(tree.bounds[node].planes, tree.slabs, wanted());
+        const Mask8 entered = clipped.is_open();
+        const Int8 children =
+            Int8::load(tree.links[node].children.data()) | static_cast<std::int32_t>(tree.tag);
+        if constexpr (NearestFirst) {
+            // The bits of floats that are not negative sort as the floats do.
+            const Int8 keys = (clipped.near.bits_as<std::int32_t>() & (INT32_MAX - 7)) | lane_indices();
+            const Int8 sorted = sort_descending(select(entered, keys, Int8(-1)));
+            children.permute(sorted & 7).store(&stack[stack_size]);
+            sorted.store(&distances[stack_size]);
+            stack_size += __builtin_popcount(entered.bits());
+        } else {
+            stack_size += children.store_chosen(entered, &stack[stack_size]);
+        }
+    }
+
+    TETRAY_HD void enter(const SceneView& scene) {
+        instance = index_of(current);
+        const Instance& copy = scene.instances[instance];
+        ObjectRay object_ray;
+        if (!enter_instance(copy, origin, direction, mask, object_ray)) return;
+        geometry = copy.geometry;
+        vertices = copy.pose.vertices;
+        space = object_ray.space;
+        trees[1] = {object_ray.slabs, geometry->is_cage ? cage_tag : mesh_tag, geometry->links,
+                    copy.pose.bounds};
+        push(trees[1].tag);
+    }
+
+    TETRAY_HD const Cluster& cluster() const { return geometry->clusters[index_of(current)]; }
+
+    /// A leaf's vertices in ray space.
+    TETRAY_HD Vector3<Float8> project(const Cluster& leaf) const {
+        const std::array<Float8, 3> points = gather(vertices, leaf.vertices.data());
+        return space.project_reordered<Float8>(
+            {points[space.axis(0)], points[space.axis(1)], points[space.axis(2)]});
+    }
+
+    /// Drops what `best` has made pointless, so that popping needs no test.
+    template <bool NearestFirst>
+    TETRAY_HD void forget_beyond_best() {
+        if constexpr (NearestFirst) {
+            const Int8 limit = bit_cast<std::int32_t>(best.crossing.t) | 7;
+            std::uint32_t kept = 0;
+            for (std::uint32_t first = 0; first < stack_size; first += lane_count) {
+                const Int8 keys = Int8::load(&distances[first]);
+                const Mask8 keep =
+                    keys <= limit && lane_indices() < static_cast<std::int32_t>(stack_size - first);
+                Int8::load(&stack[first]).store_chosen(keep, &stack[kept]);
+                kept += keys.store_chosen(keep, &distances[kept]);
+            }
+            stack_size = kept;
+        } else if (best.crossing.t < 0) {
+            stack_size = 1;
+        }
+    }
+};
+
+/// Each walk in flight waits in the list of its next step.
+class WalkLists {
+public:
+    TETRAY_HD bool is_empty() const {
+        return (sizes_[0] | sizes_[1] | sizes_[2] | sizes_[3] | sizes_[4]) == 0;
+    }
+
+    /// Empties a list. Advancing its walks in order overwrites only places that have been read.
+    TETRAY_HD Span<Walk*> take(Step step) {
+        const auto index = static_cast<int>(step);
+        const std::uint32_t size = sizes_[index];
+        sizes_[index] = 0;
+        return {lists_[index].data(), size};
+    }
+
+    TETRAY_HD void advance(Walk& walk) {
+        walk.current = walk.stack[--walk.stack_size];
+        const auto step = static_cast<int>(step_by_tag[walk.current >> tag_shift]);
+        lists_[step][sizes_[step]++] = &walk;
+    }
+
+private:
+    std::array<std::uint32_t, step_count> sizes_{};
+    std::array<std::array<Walk*, walk_count>, step_count> lists_;
+};
+
+}  // namespace tetray::HWY_NAMESPACE

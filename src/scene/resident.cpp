@@ -1,0 +1,100 @@
+#include "scene/resident.h"
+
+#include <algorithm>
+
+#include "cage/posed_bounds.h"
+
+namespace tetray {
+
+ResidentAsset::ResidentAsset(const Device& device, Asset asset)
+    : device_(device), asset_(std::move(asset)), geometry_(device), shading_(device) {
+    const AssetData& data = asset_.data();
+    const Mesh& mesh = data.model().mesh;
+    rest_.mesh = {shading_.share(mesh.triangles), shading_.share(mesh.uvs), shading_.share(mesh.colors),
+                  shading_.share(mesh.materials)};
+    if (data.has_masks()) {
+        shading_bytes_in_use_ = shading_.bytes();
+        alpha_ = make_alpha();
+    }
+    rest_.positions = shading_.share(data.padded_rest_positions()).first(mesh.positions.size());
+    rest_.normals = shading_.share(data.rest_normals());
+}
+
+AlphaView ResidentAsset::make_alpha() {
+    const Model& model = asset_.model();
+    std::vector<Span<const std::uint8_t>> planes(model.images.size());
+    std::vector<AlphaMask> masks;
+    for (const Material& material : model.materials) {
+        AlphaMask& mask = masks.emplace_back(AlphaMask{material.base_color.w, material.alpha_cutoff});
+        if (material.alpha_cutoff <= 0 || !material.base_color_texture) continue;
+        mask.texture = *material.base_color_texture;
+        const Image& image = model.images[mask.texture.image];
+        if (planes[mask.texture.image].empty()) {
+            std::vector<std::uint8_t> alphas(image.pixels.size());
+            std::ranges::transform(image.pixels, alphas.begin(), [](const auto& pixel) { return pixel[3]; });
+            planes[mask.texture.image] = geometry_.upload(alphas);
+        }
+        mask.width = image.width;
+        mask.height = image.height;
+        mask.alphas = planes[mask.texture.image];
+    }
+    return {rest_.mesh, geometry_.upload(masks)};
+}
+
+ResidentForm ResidentAsset::make_form(const Topology& topology, const std::vector<Cluster>& clusters,
+                                      GeometryView view) {
+    ResidentForm form{.topology = &topology,
+                      .links = geometry_.share(topology.nodes),
+                      .clusters = geometry_.share(clusters)};
+    view.links = form.links.data();
+    view.clusters = form.clusters.data();
+    view.alpha = alpha_;
+    form.geometry = geometry_.upload(Span<const GeometryView>(&view, 1)).data();
+    return form;
+}
+
+const ResidentForm& ResidentAsset::mesh() {
+    if (mesh_) return *mesh_;
+    const MeshTree& tree = asset_.data().mesh_tree();
+    ResidentForm form =
+        make_form(tree.topology, tree.clusters,
+                  {.is_cage = false, .source_triangles = geometry_.share(tree.source_triangles)});
+    form.rest_vertices = rest_.positions;
+    shading_bytes_in_use_ += rest_.positions.size_bytes();
+    return mesh_.emplace(form);
+}
+
+const ResidentForm& ResidentAsset::cage(const Resolution& resolution) {
+    if (const auto known = cages_.find(resolution); known != cages_.end()) return known->second;
+    const Cage& cage = asset_.data().cage(resolution);
+    const StaticTrees& trees = cage.trees;
+    const CageView view{geometry_.share(trees.nodes), geometry_.share(trees.leaves),
+                        geometry_.share(trees.origins), geometry_.share(trees.clipped_corners),
+                        geometry_.share(trees.source_triangles)};
+    ResidentForm form = make_form(cage.topology, cage.groups, {.is_cage = true, .cage = view});
+    form.rest_vertices = geometry_.share(cage.rest_vertices);
+    form.tetrahedra = cage.tetrahedra.size();
+    form.contents = geometry_.share(trees.contents);
+    form.gradients = {shading_.share(cage.gradients.starts), shading_.share(cage.gradients.terms)};
+    return cages_[resolution] = form;
+}
+
+const RigView& ResidentAsset::rig() {
+    if (rig_) return *rig_;
+    const Model& model = asset_.model();
+    const MorphTable& morphs = asset_.data().morphs();
+    return rig_.emplace(RigView{geometry_.share(model.mesh.positions), shading_.share(model.mesh.normals),
+                                model.rig.influences_per_vertex, geometry_.share(model.rig.influences),
+                                geometry_.share(morphs.starts), geometry_.share(morphs.offsets)});
+}
+
+const NodeBounds* ResidentAsset::rigid_bounds() {
+    if (rigid_bounds_ != nullptr) return rigid_bounds_;
+    const ResidentForm& form = mesh();
+    const Span<NodeBounds> bounds = geometry_.allocate<NodeBounds>(form.links.size());
+    refit_on(device_.backend(), form.links, *form.topology, bounds,
+             TriangleBounds{form.clusters, form.rest_vertices.data(), 0});
+    return rigid_bounds_ = bounds.data();
+}
+
+}  // namespace tetray

@@ -1,0 +1,46 @@
+// What a `Scene` and its `Copies` share.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "scene/top_tree.h"
+
+namespace tetray {
+
+/// What has been edited since the last commit that finished.
+struct PendingWork {
+    bool placements = true;
+    bool batches = true;
+    /// Wind leaves copies where they stand, so the tree over them stays good. Any other edit may not.
+    bool rebuild = true;
+};
+
+class SceneState {
+public:
+    explicit SceneState(const Device& chosen) : device(chosen), top_tree(chosen) {}
+
+    /// Returns the new batch's index.
+    std::size_t add(const Asset& asset, Span<const Transform> transforms);
+    void set_transforms(std::size_t index, Span<const Transform> transforms);
+    void set_masks(std::size_t index, Span<const std::uint32_t> masks);
+    void set_wind(std::size_t index, const Wind& wind, double time);
+    void set_clip(std::size_t index, std::size_t clip, Span<const double> times);
+    void set_vertices(std::size_t index, Form form, Span<const Vec3> vertices);
+
+    CommitStats commit();
+
+    /// Throws if there are uncommitted edits.
+    const Snapshot& committed() const;
+
+    Device device;
+    std::map<const AssetData*, ResidentAsset> residents;
+    std::vector<Batch> batches;
+    Placements placements;
+    TopTree top_tree;
+    PendingWork pending;
+    std::optional<Snapshot> snapshot;
+};
+
+}  // namespace tetray

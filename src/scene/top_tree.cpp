@@ -1,0 +1,64 @@
+#include "scene/top_tree.h"
+
+#include <algorithm>
+
+namespace tetray {
+
+void TopTree::upload_placements(const Placements& placements) {
+    Storage& storage = placement_storage_ = Storage(device_);
+    place_.range_of = storage.share(placements.batches);
+    place_.transforms = storage.share(placements.transforms);
+    place_.masks = storage.share(placements.masks);
+    place_.instances = storage.allocate<Instance>(placements.transforms.size());
+    place_.boxes = storage.allocate<Box>(placements.transforms.size());
+    place_.summary = storage.allocate<CommitSummary>(1).data();
+}
+
+void TopTree::upload_batches(Span<const Batch> batches) {
+    std::vector<PoseRange> ranges;
+    std::vector<MotionView> motions;
+    for (const Batch& batch : batches) {
+        ranges.push_back(batch.range());
+        motions.push_back(batch.motion_view());
+    }
+    batch_storage_ = Storage(device_);
+    place_.ranges = batch_storage_.upload(ranges);
+    motions_ = batch_storage_.upload(motions);
+}
+
+std::vector<Box> TopTree::download_boxes() const {
+    std::vector<Box> boxes(place_.boxes.size());
+    device_.copy(boxes.data(), place_.boxes.data(), place_.boxes.size_bytes());
+    return boxes;
+}
+
+void TopTree::build() {
+    std::vector<Box> boxes = download_boxes();
+    // A copy that is left out still needs a leaf, for when it comes back.
+    std::ranges::replace_if(boxes, [](const Box& box) { return box.is_empty(); }, Box{{0, 0, 0}, {0, 0, 0}});
+    topology_ = build_tree(boxes);
+    tree_storage_ = Storage(device_);
+    links_ = tree_storage_.share(topology_.nodes);
+    bounds_ = tree_storage_.allocate<NodeBounds>(links_.size());
+}
+
+void TopTree::update(bool rebuild, CommitStats& stats) {
+    const Backend& backend = device_.backend();
+    backend.set_to_zero(place_.summary, sizeof(CommitSummary));
+    backend.for_each(place_.instances.size(), place_);
+    if (rebuild) build();
+    refit_on(backend, links_, topology_, bounds_, KnownBounds{place_.boxes});
+    backend.for_each(1, Summarize{bounds_.data(), place_.summary});
+
+    CommitSummary summary;
+    device_.copy(&summary, place_.summary, sizeof summary);
+    stats.top_rebuilt = rebuild;
+    stats.bounds = summary.bounds;
+    if (summary.left_out == 0) return;
+    const std::vector<Box> boxes = download_boxes();
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+        if (boxes[i].is_empty()) stats.left_out.push_back(i);
+    }
+}
+
+}  // namespace tetray

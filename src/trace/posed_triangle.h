@@ -1,0 +1,169 @@
+// A hit triangle and its normals, as the pose left them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "cage/tetrahedron.h"
+#include "tetray/ray.h"
+#include "trace/motion_view.h"
+#include "trace/scene_view.h"
+
+namespace tetray {
+
+/// A hit triangle in object space.
+struct PosedTriangle {
+    std::array<Vec3, 3> corners;
+    Vec3 normal;          ///< Unit length, or zero if nothing nearby has an area.
+    Vec3 shading_normal;  ///< Zero for flat shading.
+    Box support;          ///< Around the vertices that the corners were computed from.
+    float roughness = 0;  ///< How far snapping may have moved the surface along `normal`.
+};
+
+/// A source triangle's unit normal, and roughly its least height.
+struct Facet {
+    Vec3 normal;
+    float height;
+
+    TETRAY_HD Facet(const Vec3* vertices, const Triangle& triangle) {
+        const Vec3 a = vertices[triangle[1]] - vertices[triangle[0]];
+        const Vec3 b = vertices[triangle[2]] - vertices[triangle[0]];
+        const Vector3<double> exact = cross(Vector3<double>{a.x, a.y, a.z}, Vector3<double>{b.x, b.y, b.z});
+        const float longest = max(max_abs(a), max(max_abs(b), max_abs(a - b)));
+        const double scale = longest > 0 ? 1.0 / longest : 0;
+        const Vec3 scaled{static_cast<float>(exact.x * scale), static_cast<float>(exact.y * scale),
+                          static_cast<float>(exact.z * scale)};
+        normal = normalize(scaled);
+        height = max_abs(scaled);
+    }
+};
+
+/// The normal of one triangle of a leaf. A sliver, whose height is within `noise`, borrows that of its
+/// broadest neighbour. `facet_of(lane)` measures a triangle.
+template <class FacetOf>
+TETRAY_HD Vec3 reliable_normal(const std::array<Corners, cluster_size>& corners, std::uint32_t lane,
+                               float noise, const FacetOf& facet_of) {
+    Facet best = facet_of(lane);
+    if (best.height > noise) return best.normal;
+    const auto vertex_set = [&](std::uint32_t index) {
+        return 1 << corner(corners[index], 0) | 1 << corner(corners[index], 1) |
+               1 << corner(corners[index], 2);
+    };
+    for (std::uint32_t other = 0; other < cluster_size; ++other) {
+        if (corners[other] == 0 || (vertex_set(other) & vertex_set(lane)) == 0) continue;
+        const Facet facet = facet_of(other);
+        if (facet.height > best.height) best = facet;
+    }
+    return best.normal;
+}
+
+/// A height within this many roundings of the coordinates is noise.
+inline constexpr float sliver_height = 32 * roundoff;
+
+TETRAY_HD Vec3 mesh_shading_normal(const MotionView& motion, const Instance& instance, const Hit& hit,
+                                   Vec3 normal) {
+    const RestView& rest = motion.rest;
+    if (rest.normals.empty()) return {0, 0, 0};
+    const Triangle& triangle = rest.mesh.triangles[hit.triangle];
+    const std::size_t copy = hit.instance - motion.first_instance;
+    const auto at_vertex = [&](std::uint32_t vertex) {
+        const Vec3 animated =
+            motion.has_clip ? motion.rig.normal(motion.rig_pose(copy), vertex) : rest.normals[vertex];
+        if (motion.sways == nullptr) return animated;
+        return normalize(motion.sways[copy].normal(motion.animated_position(copy, vertex), animated));
+    };
+    const Vec3 smooth =
+        interpolate(at_vertex(triangle[0]), at_vertex(triangle[1]), at_vertex(triangle[2]), hit.u, hit.v);
+    if (!motion.has_given_vertices) return smooth;
+
+    // Nothing says how the caller bent the mesh, so the normal keeps its angles to the triangle.
+    const auto tangent = [&](const Vec3* vertices) {
+        return normalize(vertices[triangle[1]] - vertices[triangle[0]]);
+    };
+    const Vec3 rest_normal = Facet(rest.positions.data(), triangle).normal;
+    const Vec3 rest_tangent = tangent(rest.positions.data());
+    const Vec3 posed_tangent = tangent(instance.pose.vertices);
+    return normal * dot(smooth, rest_normal) + posed_tangent * dot(smooth, rest_tangent) +
+           cross(normal, posed_tangent) * dot(smooth, cross(rest_normal, rest_tangent));
+}
+
+TETRAY_HD PosedTriangle pose_mesh_triangle(const MotionView& motion, const Instance& instance,
+                                           const Hit& hit) {
+    const Cluster& cluster = instance.geometry->clusters[leaf_of(hit.piece)];
+    const auto triangle_of = [&](std::uint32_t lane) {
+        const auto vertex = [&](int index) { return cluster.vertices[corner(cluster.corners[lane], index)]; };
+        return Triangle{vertex(0), vertex(1), vertex(2)};
+    };
+    PosedTriangle posed;
+    const Triangle triangle = triangle_of(lane_of(hit.piece));
+    for (int i = 0; i < 3; ++i) posed.support.grow(posed.corners[i] = instance.pose.vertices[triangle[i]]);
+    posed.normal =
+        reliable_normal(cluster.corners, lane_of(hit.piece), sliver_height * magnitude(posed.support),
+                        [&](std::uint32_t lane) { return Facet(instance.pose.vertices, triangle_of(lane)); });
+    posed.shading_normal = mesh_shading_normal(motion, instance, hit, posed.normal);
+    return posed;
+}
+
+/// Snapping a vertex, and rounding each cut after that, moves it by half a step on each axis. A ray must
+/// clear the errors of both the piece that it leaves and the next one.
+inline constexpr float snapping_error = 2.0F / lattice_steps;
+
+TETRAY_HD PosedTriangle pose_cage_triangle(const MotionView& motion, const Instance& instance,
+                                           const Hit& hit) {
+    const CageView& cage = instance.geometry->cage;
+    const PieceLeaf& leaf = cage.leaves[leaf_of(hit.piece)];
+    const LeafOrigin origin = cage.origins[leaf_of(hit.piece)];
+    const Cluster& group = instance.geometry->clusters[leaf_of(origin.group)];
+    const RestView& rest = motion.rest;
+
+    PosedTriangle posed;
+    CornerValues<std::uint32_t> ids;
+    CornerValues<Vec3> rest_corners, posed_corners;
+    for (int i = 0; i < 4; ++i) {
+        ids[i] = group.vertices[corner(group.corners[lane_of(origin.group)], i)];
+        rest_corners[i] = motion.rest_cage[ids[i]];
+        posed.support.grow(posed_corners[i] = instance.pose.vertices[ids[i]]);
+    }
+    const Vector3<Vec3> rest_edges = differences(rest_corners);
+    const Vector3<Vec3> edges = differences(posed_corners);
+    std::array<Vec3, 3> steps;
+    for (int i = 0; i < 3; ++i) {
+        steps[i] = leaf.vertex(corner(leaf.corners[lane_of(hit.piece)], i));
+        const Vec3 local = steps[i] * (1.0F / lattice_steps);
+        posed.corners[i] = posed_corners[0] + (edges.x * local.x + edges.y * local.y + edges.z * local.z);
+    }
+
+    // The source triangle's normal is true where a small snapped piece's is not.
+    const auto rise = [](const Vector3<Vec3>& along, Vec3 n) {
+        return Vec3{dot(n, along.x), dot(n, along.y), dot(n, along.z)};
+    };
+    const float noise = max(sliver_height * max_abs(rest_corners[0]),
+                            max_abs(rest_corners[3] - rest_corners[0]) / lattice_steps);
+    const Vec3 rest_normal =
+        reliable_normal(leaf.corners, lane_of(hit.piece), noise, [&](std::uint32_t lane) {
+            return Facet(rest.positions.data(),
+                         rest.mesh.triangles[cage.source_triangles[origin.first_piece + lane]]);
+        });
+    const float handedness =
+        dot(normalize(rest_edges.x), cross(normalize(rest_edges.y), normalize(rest_edges.z)));
+    posed.normal = normalize(map_normal(edges.x, edges.y, edges.z, rise(rest_edges, rest_normal))) *
+                   copy_sign(1, handedness);
+    const Vec3 slopes = rise(edges, posed.normal);
+    posed.roughness = snapping_error * (abs(slopes.x) + abs(slopes.y) + abs(slopes.z));
+
+    posed.shading_normal = {0, 0, 0};
+    if (rest.normals.empty()) return posed;
+    const CornerValues<float> weights =
+        corner_weights(interpolate(steps[0], steps[1], steps[2], hit.piece_u, hit.piece_v));
+    std::array<Vec3, 3> images{};
+    for (int i = 0; i < 4; ++i)
+        motion.gradients.accumulate(instance.pose.vertices, ids[i], weights[i], images);
+    const Triangle& source = rest.mesh.triangles[hit.triangle];
+    const Vec3 smooth =
+        interpolate(rest.normals[source[0]], rest.normals[source[1]], rest.normals[source[2]], hit.u, hit.v);
+    posed.shading_normal = map_normal(images[0], images[1], images[2], smooth);
+    return posed;
+}
+
+}  // namespace tetray

@@ -1,0 +1,48 @@
+// A committed scene as kernels see it. There are three levels: a tree over copies; under it one tree for each
+// copy, in object space; and under each tetrahedron of a cage, a static tree.
+#pragma once
+
+#include <cstdint>
+
+#include "cage/baked_form.h"
+#include "core/linear.h"
+#include "geometry/alpha_mask.h"
+
+namespace tetray {
+
+/// What all copies of one baked form share.
+struct GeometryView {
+    const NodeLinks* links;
+    const Cluster* clusters;  ///< The leaves: groups of tetrahedra in a cage, otherwise triangles.
+    bool is_cage;
+    CageView cage;
+    Span<const std::uint32_t> source_triangles;  ///< By element of a cluster of triangles.
+    AlphaView alpha;
+
+    TETRAY_HD SourcePoint to_source(std::uint32_t piece, float u, float v) const {
+        if (is_cage) return cage.to_source(piece, u, v);
+        return {source_triangles[clusters[leaf_of(piece)].first + lane_of(piece)], u, v};
+    }
+};
+
+/// One copy's moving parts, in object space.
+struct Pose {
+    const NodeBounds* bounds;
+    const Vec3* vertices;  ///< Of the cage or the mesh. The float after the last one is readable.
+};
+
+struct alignas(16) Instance {
+    InverseTransform to_object;
+    Pose pose;
+    const GeometryView* geometry;
+    std::uint32_t mask;
+    std::uint32_t copies;  ///< Index into `Scene::copies()`.
+};
+
+struct SceneView {
+    const NodeLinks* links;
+    const NodeBounds* bounds;
+    Span<const Instance> instances;
+};
+
+}  // namespace tetray

@@ -1,0 +1,86 @@
+// One ray's search for hits, apart from the order in which a back end visits things. The outcome does not
+// depend on that order, so it is the same on every device.
+#pragma once
+
+#include <cstdint>
+
+#include "bvh/slab_test.h"
+#include "geometry/triangle_test.h"
+#include "tetray/ray.h"
+#include "trace/scene_view.h"
+
+namespace tetray {
+
+/// A ray whose direction was scaled to about unit length. The factor is a power of two, so nothing is
+/// rounded.
+struct ScaledRay {
+    Vec3 origin;
+    Vec3 direction;
+    float scale;  ///< Turns a t of this ray into a t of the caller's.
+
+    TETRAY_HD explicit ScaledRay(const Ray& ray) : origin(ray.origin) {
+        constexpr std::uint32_t exponent_bits = 0x7F800000;
+        const float size = min(max(max_abs(ray.direction), 0x1p-126F), 0x1p126F);
+        scale = 1 / bit_cast<float>(bit_cast<std::uint32_t>(size) & exponent_bits);
+        direction = ray.direction * scale;
+    }
+
+    /// The part of the ray that counts. It is empty if the caller's holds a NaN.
+    TETRAY_HD Interval<float> interval(const Ray& ray) const {
+        return {ray.tmin <= 0 ? 0 : ray.tmin / scale, ray.tmax / scale};
+    }
+};
+
+/// A ray in one copy's object space, where its t is unchanged.
+struct ObjectRay {
+    SlabRay<float> slabs;
+    RaySpace space;
+};
+
+/// False if the ray cannot see the copy.
+TETRAY_HD bool enter_instance(const Instance& instance, Vec3 origin, Vec3 direction, std::uint32_t mask,
+                              ObjectRay& ray) {
+    const Vec3 object_origin = instance.to_object.point(origin);
+    const Vec3 object_direction = instance.to_object.vector(direction);
+    ray.space = RaySpace(object_origin, object_direction);
+    return make_slab_ray(object_origin, object_direction, ray.slabs) && (mask & instance.mask) != 0;
+}
+
+/// A crossing of baked geometry. Its source triangle is looked up only when that is needed.
+struct Contact {
+    Crossing crossing;
+    std::uint32_t instance;
+    std::uint32_t piece;
+
+    /// What any contact up to `tmax` beats.
+    static TETRAY_HD Contact none(float tmax) { return {{tmax, 0, 0}, no_id, no_id}; }
+
+    TETRAY_HD SourcePoint source(const SceneView& scene) const {
+        return scene.instances[instance].geometry->to_source(piece, crossing.u, crossing.v);
+    }
+
+    TETRAY_HD Hit to_hit(const SceneView& scene, float scale) const {
+        if (instance == no_id) return {};
+        const SourcePoint point = source(scene);
+        return {crossing.t * scale, instance,  point.triangle, point.u, point.v, piece,
+                crossing.u,         crossing.v};
+    }
+};
+
+/// Whether a contact lies in the range of t that is still wanted, on a solid part of its triangle.
+TETRAY_HD bool counts(const SceneView& scene, const Contact& contact, Corners corners,
+                      Interval<float> wanted) {
+    if (!(contact.crossing.t > wanted.near && contact.crossing.t <= wanted.far)) return false;
+    return (corners & masked_flag) == 0 ||
+           scene.instances[contact.instance].geometry->alpha.is_solid(contact.source(scene));
+}
+
+TETRAY_HD bool comes_before(const SceneView& scene, const Contact& a, const Contact& b) {
+    if (a.crossing.t != b.crossing.t) return a.crossing.t < b.crossing.t;
+    if (a.instance != b.instance) return a.instance < b.instance;
+    const std::uint32_t first = a.source(scene).triangle;
+    const std::uint32_t second = b.source(scene).triangle;
+    return first != second ? first < second : a.piece < b.piece;
+}
+
+}  // namespace tetray

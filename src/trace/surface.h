@@ -1,0 +1,63 @@
+// From a hit to the posed surface around it.
+#pragma once
+
+#include <cstddef>
+
+#include "trace/posed_triangle.h"
+
+namespace tetray {
+
+/// The stage behind `Scene::surfaces`.
+struct FindSurfaces {
+    /// Against M, the size of the numbers behind a point: it moves this far toward its triangle's centre,
+    /// away from any crease, and a new ray starts this far off the surface.
+    static constexpr float inward_step = 32 * roundoff;
+    static constexpr float outward_step = 4 * roundoff;
+
+    Span<const Instance> instances;
+    Span<const Transform> transforms;
+    Span<const MotionView> motions;
+    Span<const Hit> hits;
+    Span<SurfacePoint> points;
+
+    TETRAY_HD void operator()(std::size_t i) const {
+        points[i] = hits[i].instance < instances.size() ? find(hits[i]) : SurfacePoint{};
+    }
+
+    TETRAY_HD SurfacePoint find(const Hit& hit) const {
+        const Instance& instance = instances[hit.instance];
+        const MotionView& motion = motions[instance.copies];
+        const Transform& to_world = transforms[hit.instance];
+        const PosedTriangle posed = instance.geometry->is_cage ? pose_cage_triangle(motion, instance, hit)
+                                                               : pose_mesh_triangle(motion, instance, hit);
+        const auto& [a, b, c] = posed.corners;
+        const Vec3 point = a + ((b - a) * hit.piece_u + (c - a) * hit.piece_v);
+        const Vec3 position = to_world.point(point);
+        const Vec3 inward = to_world.vector(((a - point) + (b - point) + (c - point)) * (1.0F / 3));
+
+        const Vec3 extent = posed.support.extent();
+        const float stretch = max(length(to_world.linear_row(0)),
+                                  max(length(to_world.linear_row(1)), length(to_world.linear_row(2))));
+        const float size =
+            max_abs(position) + stretch * (magnitude(posed.support) + extent.x + extent.y + extent.z);
+        const float step = inward_step * size;
+
+        const Vec3 normal = normalize(instance.to_object.forward_normal(posed.normal));
+        const Vec3 smooth = normalize(instance.to_object.forward_normal(posed.shading_normal));
+        const float agreement = dot(smooth, normal);
+        const SourcePoint source{hit.triangle, hit.u, hit.v};
+        return {.position = position + (length(inward) > step ? normalize(inward) * step : inward),
+                .normal = normal,
+                .shading_normal = agreement > 0   ? smooth
+                                  : agreement < 0 ? -smooth
+                                                  : normal,
+                .uv = motion.rest.mesh.uv(source),
+                .color = motion.rest.mesh.color(source),
+                .copies = instance.copies,
+                .material = motion.rest.mesh.material(hit.triangle),
+                .clearance =
+                    outward_step * size + posed.roughness * abs(dot(to_world.vector(posed.normal), normal))};
+    }
+};
+
+}  // namespace tetray
