@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tetray/asset.h"
+#include "tetray/io.h"
 #include "tetray/render.h"
 #include "tetray/wind.h"
 
@@ -43,7 +44,7 @@ struct SceneDescription {
 
 /// Reads a scene file (.toml), makes a built-in scene, or reads a model file as a scene of one copy that
 /// plays its first clip. A model file that a scene names many times is read once.
-SceneDescription load_scene(const std::filesystem::path& path_or_name);
+SceneDescription load_scene(const std::filesystem::path& path_or_name, const LoadOptions& options = {});
 
 /// The names that `builtin_scene` knows.
 std::vector<std::string> builtin_scene_names();

@@ -31,13 +31,15 @@ void check(const ObjectDescription& object, std::size_t index) {
     }
 }
 
-/// Changes the field of view, and moves the eye along its line of sight to keep in view what was in view.
-void zoom(Camera& camera, float fov) {
+/// Changes the field of view, and moves the eye along its line of sight so that the view is no narrower at
+/// any depth of `bounds`, a box centred on the target.
+void zoom(Camera& camera, float fov, const Box& bounds) {
     constexpr float half_degree = std::numbers::pi_v<float> / 360;
-    const float before = camera.fov * half_degree;
-    const float after = fov * half_degree;
-    const float factor = max(std::tan(before) / std::tan(after), std::sin(before) / std::sin(after));
-    camera.eye = camera.target + (camera.eye - camera.target) * factor;
+    const float factor = std::tan(camera.fov * half_degree) / std::tan(fov * half_degree);
+    const Vec3 back = camera.eye - camera.target;
+    const Vec3 axis = normalize(back);
+    const float half_depth = bounds.is_empty() ? 0 : dot(max(axis, -axis), bounds.extent()) / 2;
+    camera.eye = camera.target + back * factor + axis * (half_depth * abs(1 - factor));
     camera.fov = fov;
 }
 
@@ -99,8 +101,9 @@ Box AnimatedScene::swept_bounds() {
 
 Camera AnimatedScene::camera(float aspect_ratio) {
     if (camera_) return *camera_;
-    Camera camera = Camera::framing(swept_bounds(), aspect_ratio);
-    if (framing_.fov) zoom(camera, *framing_.fov);
+    const Box bounds = swept_bounds();
+    Camera camera = Camera::framing(bounds, aspect_ratio);
+    if (framing_.fov) zoom(camera, *framing_.fov, bounds);
     camera.eye = framing_.eye.value_or(camera.eye);
     camera.target = framing_.target.value_or(camera.target);
     camera.up = framing_.up.value_or(camera.up);

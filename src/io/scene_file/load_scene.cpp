@@ -11,26 +11,27 @@
 namespace tetray {
 namespace {
 
-SceneDescription scene_of_one_model(const std::filesystem::path& path) {
-    ObjectDescription object{.model = std::make_shared<const Model>(load(path)), .transforms = {Transform{}}};
+SceneDescription scene_of_one_model(const std::filesystem::path& path, const LoadOptions& options) {
+    ObjectDescription object{.model = std::make_shared<const Model>(load(path, options)),
+                             .transforms = {Transform{}}};
     if (!object.model->clips.empty()) object.clip = 0;
     return {.objects = {std::move(object)}, .files = {path}};
 }
 
 }  // namespace
 
-SceneDescription load_scene(const std::filesystem::path& path_or_name) {
+SceneDescription load_scene(const std::filesystem::path& path_or_name, const LoadOptions& options) {
     const std::vector<std::string> names = builtin_scene_names();
     if (std::ranges::count(names, path_or_name.string()) != 0) return builtin_scene(path_or_name.string());
 
     const std::string extension = lower_case_extension(path_or_name);
-    if (extension == ".toml") return read_scene_file(path_or_name);
+    if (extension == ".toml") return read_scene_file(path_or_name, options);
     std::error_code ignored;
     if (extension.empty() && !std::filesystem::is_regular_file(path_or_name, ignored)) {
         fail("\"{}\" is neither a file nor a built-in scene ({})", path_or_name.string(),
              fmt::join(names, ", "));
     }
-    return scene_of_one_model(path_or_name);
+    return scene_of_one_model(path_or_name, options);
 }
 
 }  // namespace tetray

@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "io/scene_file/nearest_name.h"
 #include "io/scene_file/scatter.h"
 #include "io/scene_file/values.h"
 #include "tetray/error.h"
-#include "tetray/io.h"
 
 namespace tetray {
 namespace {
@@ -110,33 +108,18 @@ void place_copies(const Entry& entry, ObjectDescription& object) {
     }
 }
 
-/// Reads each file once, however its path is spelled.
-class ModelFiles {
-public:
-    /// An error gives the line of the table's `model`.
-    std::shared_ptr<const Model> get(const std::filesystem::path& path, const TomlTable& table) {
-        std::error_code ignored;  // A path that does not resolve fails in `load`, which says why.
-        auto& model = models_[std::filesystem::canonical(path, ignored)];
-        try {
-            if (!model) model = std::make_shared<const Model>(load(path));
-        } catch (const Error& error) {
-            table.fail_at("model", error.what());
-        }
-        return model;
+std::shared_ptr<const Model> read_model(const TomlTable& table, const Entry& entry, ModelFiles& models) {
+    try {
+        return models.get(entry.model);
+    } catch (const Error& error) {
+        table.fail_at("model", error.what());
     }
-
-    void list_into(std::vector<std::filesystem::path>& paths) const {
-        for (const auto& [path, model] : models_) paths.push_back(path);
-    }
-
-private:
-    std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
-};
+}
 
 }  // namespace
 
-void read_objects(Span<const TomlTable> tables, const std::filesystem::path& folder, const Wind& wind,
-                  SceneDescription& scene) {
+std::vector<ObjectDescription> read_objects(Span<const TomlTable> tables, const Wind& wind,
+                                            ModelFiles& models) {
     std::vector<Entry> entries;
     std::size_t copies = 0;
     for (const TomlTable& table : tables) {
@@ -148,16 +131,16 @@ void read_objects(Span<const TomlTable> tables, const std::filesystem::path& fol
                                       copies, max_instances));
         }
     }
-    ModelFiles models;
+    std::vector<ObjectDescription> objects;
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const Entry& entry = entries[i];
         ObjectDescription object{
-            .model = models.get(folder / entry.model, tables[i]), .bake = entry.bake, .wind = entry.wind};
+            .model = read_model(tables[i], entry, models), .bake = entry.bake, .wind = entry.wind};
         object.clip = read_clip(tables[i], *object.model);
         place_copies(entry, object);
-        scene.objects.push_back(std::move(object));
+        objects.push_back(std::move(object));
     }
-    models.list_into(scene.files);
+    return objects;
 }
 
 }  // namespace tetray

@@ -8,6 +8,8 @@ namespace {
 
 /// A pinhole camera sees less than a half-space, and more than a line.
 constexpr Limits fov_limits{0.001, 179};
+constexpr Limits sun_radius_limits{0, 45};
+constexpr Limits ripple_limits{0, 100};
 
 std::optional<Vec3> read_direction(const TomlTable& table, std::string_view key) {
     const auto direction = read_vector(table, key);
@@ -35,9 +37,10 @@ void read_camera(const TomlTable& table, SceneDescription& scene) {
 }
 
 Sun read_sun(const TomlTable& table) {
-    table.allow_only({"direction", "color", "intensity"});
+    table.allow_only({"direction", "color", "intensity", "radius"});
     Sun sun;
     sun.direction = read_direction(table, "direction").value_or(sun.direction);
+    read_into(sun.radius, table, "radius", sun_radius_limits);
     const auto color = read_color(table);
     const auto intensity = table.number("intensity", not_negative);
     if (color || intensity) {
@@ -48,7 +51,8 @@ Sun read_sun(const TomlTable& table) {
 
 Environment read_environment(const TomlTable& table) {
     table.allow_only({"color"});
-    return {read_color(table).value_or(Environment{}.color)};
+    const auto color = read_color(table);
+    return color ? Environment{.color = *color} : Environment{.sky = Sky{}};
 }
 
 Lighting read_lighting(const TomlTable& root) {
@@ -64,9 +68,12 @@ Wind read_wind(const TomlTable& table) {
     Wind wind;
     wind.direction = read_direction(table, "direction").value_or(wind.direction);
     wind.up = read_direction(table, "up").value_or(wind.up);
+    if (cross(normalize(wind.direction), normalize(wind.up)) == Vec3{0, 0, 0}) {
+        table.fail_at("direction", "the wind's direction is parallel to its up, so it would bend nothing");
+    }
     read_into(wind.frequency, table, "frequency", not_negative);
     read_into(wind.lean, table, "lean", fraction);
-    read_into(wind.ripple, table, "ripple", not_negative);
+    read_into(wind.ripple, table, "ripple", ripple_limits);
     read_into(wind.gustiness, table, "gustiness", fraction);
     read_into(wind.gust_length, table, "gust_length", positive);
     read_into(wind.gust_period, table, "gust_period", positive);
@@ -76,13 +83,16 @@ Wind read_wind(const TomlTable& table) {
 
 }  // namespace
 
-SceneDescription read_scene_file(const std::filesystem::path& path) {
+SceneDescription read_scene_file(const std::filesystem::path& path, const LoadOptions& options) {
     const TomlTable root = TomlTable::read(path);
     root.allow_only({"camera", "sun", "environment", "wind", "object"});
-    SceneDescription scene{.lighting = read_lighting(root), .files = {path}};
+    SceneDescription scene{.lighting = read_lighting(root)};
     if (const auto camera = root.table("camera")) read_camera(*camera, scene);
     const auto wind = root.table("wind");
-    read_objects(root.tables("object"), path.parent_path(), wind ? read_wind(*wind) : Wind{}, scene);
+    ModelFiles models(path.parent_path(), options);
+    scene.objects = read_objects(root.tables("object"), wind ? read_wind(*wind) : Wind{}, models);
+    scene.files = models.paths();
+    scene.files.push_back(path);
     return scene;
 }
 

@@ -8,6 +8,6 @@
 namespace tetray {
 
 /// Reads the file and the models that it names.
-SceneDescription read_scene_file(const std::filesystem::path& path);
+SceneDescription read_scene_file(const std::filesystem::path& path, const LoadOptions& options);
 
 }  // namespace tetray
