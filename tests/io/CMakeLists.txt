@@ -1,5 +1,10 @@
-tetray_add_test(tetray-io-tests
-    SOURCES image_test.cpp
-    LIBRARIES tetray::io PkgConfig::image_codecs)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-target_link_libraries(tetray-io-tests PRIVATE PNG::PNG)
+
+tetray_add_test(tetray-io-tests
+    SOURCES gltf_bad_input_test.cpp gltf_compression_test.cpp gltf_fixture.cpp gltf_geometry_test.cpp
+            gltf_material_test.cpp gltf_rig_test.cpp image_test.cpp
+    LIBRARIES tetray::io draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+              PkgConfig::image_codecs PNG::PNG)

@@ -130,7 +130,7 @@ void Accessor::check_range(Span<const float> numbers, Selection selection) const
 }
 
 template <class Number>
-void Accessor::convert_to(Selection selection, Number* numbers) const {
+void Accessor::convert(Selection selection, Number* numbers) const {
     with_type(component_, [&]<class Stored>(Stored) {
         const std::size_t dense_count = bytes_.empty() ? 0 : selected_count(selection);
         for (std::size_t slot = 0; slot < dense_count; ++slot) {
@@ -156,15 +156,23 @@ void Accessor::convert_to(Selection selection, Number* numbers) const {
     });
 }
 
-void Accessor::convert(Selection selection, float* numbers) const {
-    convert_to(selection, numbers);
+void Accessor::read_into(float* numbers, Selection selection, RangeCheck check) const {
+    convert(selection, numbers);
+    if (check == RangeCheck::on) check_range({numbers, selected_count(selection) * width_}, selection);
+}
+
+std::vector<float> Accessor::read_floats(std::size_t width, Selection selection) const {
+    expect_width(width);
+    std::vector<float> numbers(selected_count(selection) * width);
+    read_into(numbers.data(), selection, RangeCheck::on);
+    return numbers;
 }
 
 std::vector<std::uint32_t> Accessor::read_integers(std::size_t width, Selection selection) const {
     expect_width(width);
     if (!is_unsigned(component_)) reference_.fail("must hold unsigned integers");
     std::vector<std::uint32_t> integers(selected_count(selection) * width);
-    convert_to(selection, integers.data());
+    convert(selection, integers.data());
     return integers;
 }
 

@@ -33,6 +33,8 @@ struct DecodedArray {
 /// Which elements to read, in ascending order. All of them, if absent.
 using Selection = std::optional<Span<const std::uint32_t>>;
 
+enum class RangeCheck : std::uint8_t { on, off };
+
 /// Opening an accessor checks its layout against its buffers; only reading it takes memory.
 class Accessor {
 public:
@@ -45,24 +47,18 @@ public:
     std::size_t count() const { return count_; }
     std::size_t width() const { return width_; }
 
-    /// `Element` is made of as many floats as the accessor must have components, or is a lone float to get
-    /// `width` of them for each element. NaN and anything beyond `max_coordinate` is an error.
+    /// `Element` is made of as many floats as the accessor must have components. NaN, and anything beyond
+    /// `max_coordinate`, is an error unless `check` waives that.
     template <class Element>
-    std::vector<Element> read(Selection selection = {},
-                              std::size_t width = sizeof(Element) / sizeof(float)) const {
-        std::vector<Element> elements = read_unchecked<Element>(selection, width);
-        check_range({reinterpret_cast<const float*>(elements.data()), selected_count(selection) * width},
-                    selection);
+    std::vector<Element> read(Selection selection = {}, RangeCheck check = RangeCheck::on) const {
+        expect_width(sizeof(Element) / sizeof(float));
+        std::vector<Element> elements(selected_count(selection));
+        read_into(reinterpret_cast<float*>(elements.data()), selection, check);
         return elements;
     }
 
-    template <class Element>
-    std::vector<Element> read_unchecked(Selection selection, std::size_t width) const {
-        expect_width(width);
-        std::vector<Element> elements(selected_count(selection) * width * sizeof(float) / sizeof(Element));
-        convert(selection, reinterpret_cast<float*>(elements.data()));
-        return elements;
-    }
+    /// Likewise, as `width` numbers for each element.
+    std::vector<float> read_floats(std::size_t width, Selection selection = {}) const;
 
     /// Each element must be `width` unsigned integers.
     std::vector<std::uint32_t> read_integers(std::size_t width, Selection selection = {}) const;
@@ -73,9 +69,9 @@ private:
     void expect_width(std::size_t width) const;
     void check_range(Span<const float> numbers, Selection selection) const;
 
-    void convert(Selection selection, float* numbers) const;
+    void read_into(float* numbers, Selection selection, RangeCheck check) const;
     template <class Number>
-    void convert_to(Selection selection, Number* numbers) const;
+    void convert(Selection selection, Number* numbers) const;
 
     Json reference_;
     Component component_ = Component::float32;

@@ -52,7 +52,7 @@ void check_size(const Document& document) {
 }
 
 std::vector<float> read_times(const Document& document, const Json& input) {
-    std::vector<float> times = Accessor(document, input).read<float>();
+    std::vector<float> times = Accessor(document, input).read_floats(1);
     if (times.empty()) input.fail("has no keys");
     const auto early = std::ranges::is_sorted_until(times);
     if (early != times.end()) {
@@ -85,7 +85,7 @@ std::optional<Channel> read_channel(const Document& document, const Skeleton& sk
             fail("it moves node {}, which therefore may not have a matrix", node);
         channel.target = *rig_node;
     }
-    channel.values = Accessor(document, sampler["output"], count).read<float>({}, width);
+    channel.values = Accessor(document, sampler["output"], count).read_floats(width);
     return channel;
 }
 

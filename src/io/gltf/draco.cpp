@@ -43,11 +43,12 @@ DecodedArray copy_attribute(const draco::Mesh& mesh, const Json& id) {
 }
 
 DecodedArray copy_indices(const draco::Mesh& mesh) {
-    constexpr std::size_t size = sizeof(draco::Mesh::Face);
-    static_assert(size == sizeof(Triangle));
+    constexpr std::size_t size = sizeof(Triangle);
     DecodedArray array{Component::uint32, 1, std::string(mesh.num_faces() * size, '\0')};
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-        std::memcpy(&array.bytes[face.value() * size], mesh.face(face).data(), size);
+        const auto& [a, b, c] = mesh.face(face);
+        const Triangle triangle{a.value(), b.value(), c.value()};
+        std::memcpy(&array.bytes[face.value() * size], triangle.data(), size);
     }
     return array;
 }

@@ -35,7 +35,7 @@ std::vector<std::uint32_t> drop_unused_vertices(std::vector<Triangle>& triangles
 
 /// Exporters write NaN for the normal of a degenerate triangle. As zero, it is shaded flat.
 std::vector<Vec3> read_normals(const Accessor& accessor, Selection used) {
-    std::vector<Vec3> normals = accessor.read_unchecked<Vec3>(used, 3);
+    std::vector<Vec3> normals = accessor.read<Vec3>(used, RangeCheck::off);
     std::ranges::replace_if(normals, std::not_fn(is_in_range), zero);
     return normals;
 }
@@ -57,7 +57,7 @@ void read_influences(const PrimitiveSource& source, Span<const std::uint32_t> us
         const auto joints =
             source.attribute(fmt::format("JOINTS_{}", set)).read_integers(joints_per_set, used);
         const auto weights =
-            source.attribute(fmt::format("WEIGHTS_{}", set)).read<float>(used, joints_per_set);
+            source.attribute(fmt::format("WEIGHTS_{}", set)).read_floats(joints_per_set, used);
         for (std::size_t slot = 0; slot < weights.size(); ++slot) {
             const std::size_t vertex = slot / joints_per_set;
             if (weights[slot] < 0) fail("vertex {} has the negative weight {}", used[vertex], weights[slot]);
