@@ -38,6 +38,7 @@ protected:
 
     /// Whether the file loads. Either the model must be consistent, or the error must name the file.
     bool loads(const std::string& bytes) const {
+        std::filesystem::remove(folder.path() / "model.glb");  // Overwriting would wait for the disk.
         try {
             expect_consistent(load(folder.write("model.glb", bytes)));
             return true;

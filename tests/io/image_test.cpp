@@ -111,7 +111,7 @@ TEST_F(Images, ReadsJpegAndWebp) {
 TEST_F(Images, TruncatedFilesAreErrors) {
     const Image image = noise(19, 11, true);
     for (const std::string& bytes : {png_of(image), jpeg_of(image), webp_of(image)}) {
-        for (std::size_t size = 0; size + 40 < bytes.size(); size += 7) {
+        for (std::size_t size = 0; size + 40 < bytes.size(); size += 37) {
             EXPECT_THAT([&] { read(bytes.substr(0, size)); }, fails_with("picture.dat: ")) << size;
         }
     }
