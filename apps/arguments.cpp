@@ -73,13 +73,11 @@ void add_scene_options(CLI::App& app, SceneArguments& scene) {
         ->type_name("");
     add_number(app, "--time", scene.time, time_limits, "Seconds on the clock of wind and clips [0]");
     app.add_option("--device", scene.device, "Where to pose and trace; only auto falls back [auto]")
-        ->transform(CLI::IsMember({"auto", "cpu", "cuda", "vulkan"}, CLI::ignore_case))
-        ->type_name("");
+        ->transform(CLI::IsMember({"auto", "cpu", "cuda", "vulkan"}, CLI::ignore_case));
     add_number(app, "--threads", scene.threads, thread_limits, "CPU threads; 0 uses every core [0]");
     const auto read_deform = [&scene](const std::string& name) { scene.deform = deform_names().at(name); };
     app.add_option_function<std::string>("--deform", read_deform, "How every object is bent")
-        ->transform(CLI::IsMember(deform_names(), CLI::ignore_case))
-        ->type_name("");
+        ->transform(CLI::IsMember(deform_names(), CLI::ignore_case));
     add_number(app, "--tolerance", scene.tolerance, tolerance_limits,
                fmt::format("Every cage's error, as a fraction of its model's diagonal [{}]",
                            BakeOptions{}.tolerance));

@@ -42,7 +42,7 @@ TEST(RayTable, ReadsTextAsPeopleSaveIt) {
              "#,ox,oy,oz,dx,dy,dz\n#1,1.5,2,3,4,5,-6\n",
              "Rays of 3 May, from the scanner\n\nsep=;\nox;oy;oz;dx;dy;dz\n1.5;2;3;4;5;-6\n",
              "Rays,,,,,\n1.5,2,3,4,5,-6\n",
-             "# dx dy dz ox oy oz\n4 5 -6 1.5 2 3\n# the end\n",
+             "# dx dy dz ox oy oz\n4 5 -6 1.5 2 3\n#1 2 3 4 5 6\n#END\n####\n",
              "# 1 2 3 4 5 6\n# columns: dx dy dz ox oy oz\n4 5 -6 1.5 2 3\n",
              "Origin X (m),origin_y,O_z,dir_x,Direction Y,dz\n1.5,2,3,4,5,-6\n",
          }) {
@@ -83,6 +83,8 @@ TEST(RayTable, RefusesTextThatItWouldHaveToGuessAt) {
         {"1;2;3;4;5;6\n1;1,234;3;4;5;6", "line 2: the comma in \"1,234\" could mark"},
         {"0,5;2;3;4;5;6\n1.234;2;3;4;5;6", "line 2: \"1.234\" has a point"},
         {"1,2,3,4,5,6\n\"1,2,3,4,5,6\n", "line 2: a quote is never closed"},
+        {"1,2,3,4,5,6\n#N/A,2,3,4,5,6", "line 2: ox is \"#N/A\""},
+        {"#WERT!;2;3;4;5;6\n1;2;3;4;5;6", "line 1: \"#WERT!;2;3;4;5;6\" is neither"},
         {"just some words", "line 1: \"just some words\" is neither"},
         {std::string("\xFF\xFEo\0x\0", 6), "not UTF-8"}};
     for (const auto& [text, message] : cases) EXPECT_THAT([&] { read(text); }, fails_with(message)) << text;

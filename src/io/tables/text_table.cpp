@@ -22,6 +22,13 @@ const char* find_closing_quote(const char* at, const char* end) {
     return at;
 }
 
+/// Whether text that starts with # goes on like "#N/A", "#DIV/0!", "#NV;" or "####,".
+bool starts_with_error_cell(std::string_view text) {
+    const std::size_t end = text.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return end > 1 && end < text.size() &&
+           std::string_view("/!?,;|\t").find(text[end]) != std::string_view::npos;
+}
+
 }  // namespace
 
 void TextFile::fail_at(std::string_view part, std::string_view message) const {
@@ -73,8 +80,8 @@ bool take_row(std::string_view& text, char separator, Fields& fields) {
 }
 
 bool is_comment(std::string_view line) {
-    const auto* first = std::ranges::find_if_not(line, is_blank);
-    return first != line.end() && *first == '#';
+    line = {std::ranges::find_if_not(line, is_blank), line.end()};
+    return line.starts_with('#') && !starts_with_error_cell(line);
 }
 
 std::optional<double> parse_number(std::string_view field) {

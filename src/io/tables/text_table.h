@@ -31,7 +31,7 @@ std::string_view take_line(std::string_view& text);
 /// Returns false if a quote is never closed.
 bool take_row(std::string_view& text, char separator, Fields& fields);
 
-/// Whether the line starts with #, after any blanks.
+/// Whether the line starts with #, after any blanks. A spreadsheet's error cell, such as #N/A, starts a row.
 bool is_comment(std::string_view line);
 
 /// A number with a decimal point, or "nan" or "inf".
