@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 
 /// At 8 x 4 pixels, each is one unit wide in the plane z = 0, and the square fills column 4 of row 1.
-const std::string facing_the_square = R"(
+constexpr const char* facing_the_square = R"(
     [[object]]
     model = "moving.gltf"
     [camera]
@@ -32,9 +32,9 @@ TETRAY_SUITE_ON_EACH_DEVICE(RenderCommand);
 
 TEST_P(RenderCommand, ASunAloneGivesLambertsLawOnBlack) {
     const Workshop shop(GetParam());
-    shop.write(
-        "scene.toml",
-        facing_the_square + "[sun]\ndirection = [0, 3, 4]\ncolor = [1, 2, 3]\nintensity = 2\nradius = 0");
+    shop.write("scene.toml",
+               std::string(facing_the_square) +
+                   "[sun]\ndirection = [0, 3, 4]\ncolor = [1, 2, 3]\nintensity = 2\nradius = 0");
     const std::vector<Vec3> pixels = render_pixels(shop, "scene.toml --size 8x4 --integrator direct");
     EXPECT_THAT(shop.read("picture.npy"), HasSubstr("'<f4', 'fortran_order': False, 'shape': (4, 8, 3"));
     ASSERT_EQ(pixels.size(), 32);
@@ -46,7 +46,7 @@ TEST_P(RenderCommand, ASunAloneGivesLambertsLawOnBlack) {
 
 TEST_P(RenderCommand, AnEnvironmentAloneIsSeenAndReflected) {
     const Workshop shop(GetParam());
-    shop.write("scene.toml", facing_the_square + "[environment]\ncolor = [0.25, 0.5, 4]");
+    shop.write("scene.toml", std::string(facing_the_square) + "[environment]\ncolor = [0.25, 0.5, 4]");
     const std::vector<Vec3> pixels = render_pixels(shop, "scene.toml --size 8x4 --samples 256");
     EXPECT_LT(length(pixels.at(0) - Vec3{0.25F, 0.5F, 4}), 1e-3);
     EXPECT_NEAR(pixels.at(square_pixel).z, 2, 0.05);
