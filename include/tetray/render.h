@@ -29,23 +29,23 @@ struct Camera {
 };
 
 struct Sun {
-    Vec3 direction{0.6F, 0.7F, 0.5F};  ///< Toward the sun.
-    Vec3 color{3.0F, 2.8F, 2.5F};      ///< Linear irradiance on a surface that faces it.
-    float radius = 1;                  ///< Of its disc, in degrees, up to 45. It softens shadows.
+    Vec3 direction{0.8F, 0.65F, 0.5F};  ///< Toward the sun.
+    Vec3 color{3.0F, 2.8F, 2.5F};       ///< Linear irradiance on a surface that faces it.
+    float radius = 1;                   ///< Of its disc, in degrees, up to 45. It softens shadows.
 };
 
 /// A procedural sky, with y up. Colours are linear radiance.
 struct Sky {
     Vec3 horizon{0.62F, 0.68F, 0.76F};
-    Vec3 ground{0.26F, 0.26F, 0.27F};  ///< Well below the horizon.
-    float glow = 0.3F;                 ///< The strength of the halo around the sun: 0 to 1.
-    float clouds = 0;                  ///< How cloudy it looks: 0 to 1. Clouds cast no shadows.
+    Vec3 ground{0.17F, 0.175F, 0.19F};  ///< Well below the horizon.
+    float glow = 0.15F;                 ///< The strength of the halo around the sun: 0 to 1.
+    float clouds = 0;                   ///< How cloudy it looks: 0 to 1. Clouds cast no shadows.
     /// At this distance from the camera, in world units, green has faded 63% of the way into the sky. Blue
     /// fades 1.4 times as fast, and red 0.8 times.
     float haze_distance = infinity;
     /// Stands in for light between surfaces: what hides the sky from a point shines on it in the point's own
     /// colour, with this share of the average daylight: 0 to 1.
-    float bounce = 0.5F;
+    float bounce = 0.35F;
 };
 
 /// Light from every direction, also seen where rays miss.

@@ -24,6 +24,13 @@ struct Side {
     Vec3 shading_normal;
 };
 
+/// A smooth normal that lies nearly in its triangle describes no surface, and flips sides from one point to
+/// the next. Files do hold such normals; they give way to the triangle's own.
+TETRAY_HD Vec3 plausible_shading_normal(const SurfacePoint& point) {
+    const float trust = smoothstep(0.3F, 0.7F, dot(point.shading_normal, point.normal));
+    return trust < 1 ? normalize(mix(point.normal, point.shading_normal, trust)) : point.shading_normal;
+}
+
 TETRAY_HD Side side_toward(const SurfacePoint& point, Vec3 direction) {
     const float sign = dot(point.normal, direction) < 0 ? -1.0F : 1.0F;
     return {point.normal * sign, point.shading_normal * sign};

@@ -64,7 +64,8 @@ struct ShadeDirect {
         LightSample sun;
         LightSample environment;
         if (hit) {
-            const SurfacePoint point = wave.points[i];
+            SurfacePoint point = wave.points[i];
+            point.shading_normal = plausible_shading_normal(point);
             const Reflectance reflectance = materials.at(point, hit.instance);
             const Sampler sampler = batch.sampler(i);
             sun = sample_sun(lights, point, -direction, reflectance, sampler.draw(SampleUse::sun));

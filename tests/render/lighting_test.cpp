@@ -37,6 +37,12 @@ TEST_P(Shading, SmoothNormalsSetTheCosine) {
     EXPECT_THAT(render_square(scene_of(device(), {model}), sun_only({0, 0, 1})).pixels, Each(is_grey(0.8F)));
 }
 
+TEST_P(Shading, SmoothNormalsThatLieInTheSurfaceAreIgnored) {
+    Model model = wall();
+    model.mesh.normals.assign(4, {0, -0.99F, 0.14F});
+    EXPECT_THAT(render_square(scene_of(device(), {model}), sun_only({0, 3, 4})).pixels, Each(is_grey(0.8F)));
+}
+
 TEST_P(Shading, TranslucencySharesTheSunBetweenTheSides) {
     const Scene scene = scene_of(device(), {wall({.base_color = {1, 1, 1, 1}, .translucency = 0.25F})});
     EXPECT_THAT(render_square(scene, sun_only({0, 0, 1})).pixels, Each(is_grey(0.75F)));
