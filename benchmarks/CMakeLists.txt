@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_package(embree 4.4 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(tetray-bench
+    embree_contender.cpp
+    embree_instances.cpp
+    embree_meshes.cpp
+    embree_trace.cpp
+    kernels.cu
+    main.cpp
+    race.cpp
+    report.cpp
+    tetray_contender.cpp
+    workload.cpp)
+tetray_configure(tetray-bench)
+target_link_libraries(tetray-bench PRIVATE tetray::io CLI11::CLI11 embree nlohmann_json::nlohmann_json)
+set_source_files_properties(main.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O1)

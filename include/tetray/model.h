@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct Model {
     std::vector<Image> images;
     Rig rig;
     std::vector<Clip> clips;
+    std::vector<std::filesystem::path>
+        files;  ///< The file that it was loaded from, and those that file names.
 };
 
 }  // namespace tetray

@@ -126,6 +126,7 @@ Resolution AssetData::base_resolution() const {
 std::optional<Resolution> AssetData::resolution_for(const Wind& wind, unsigned up_axes) const {
     if (options_.cage_resolution) return options_.cage_resolution;
     const Vec3 extent = rest_bounds_.extent();
+    if (max_abs(extent) == 0) return base_resolution();
     float error = 0;
     for (const int size : cage_sizes) {
         const Resolution resolution = Lattice::even_resolution(rest_bounds_, size);

@@ -13,15 +13,25 @@ bool is_usable(float value) {
     return abs(value) <= max_coordinate;
 }
 
-/// Checks an array of anything that is made only of floats.
+/// Checks items that are made only of floats. Messages number them from `first`.
 template <class T>
-void check_numbers(const std::vector<T>& items, const std::string& what) {
+void check_numbers(Span<const T> items, const std::string& what, std::size_t first) {
     constexpr std::size_t width = sizeof(T) / sizeof(float);
     const Span<const float> numbers(reinterpret_cast<const float*>(items.data()), items.size() * width);
     const auto bad = std::ranges::find_if_not(numbers, is_usable);
     if (bad == numbers.end()) return;
-    fail("{} {} holds {}, but must be finite and within {}", what, (bad - numbers.begin()) / width, *bad,
-         max_coordinate);
+    fail("{} {} holds {}, but must be finite and within {}", what, first + (bad - numbers.begin()) / width,
+         *bad, max_coordinate);
+}
+
+template <class T>
+void check_numbers(const std::vector<T>& items, const std::string& what) {
+    check_numbers(Span(items), what, 0);
+}
+
+template <class... Parts>
+void check_parts(const char* what, std::size_t index, const Parts&... parts) {
+    (check_numbers(Span(&parts, 1), what, index), ...);
 }
 
 void check_index(std::size_t index, std::size_t count, const char* user, std::size_t user_index,
@@ -59,17 +69,10 @@ void check_mesh(const Mesh& mesh, std::size_t material_count) {
 void check_materials(const Model& model) {
     for (std::size_t i = 0; i < model.materials.size(); ++i) {
         const Material& material = model.materials[i];
-        const auto [red, green, blue, alpha] = material.base_color;
-        if (!std::ranges::all_of(
-                std::array{red, green, blue, alpha, material.alpha_cutoff, material.translucency},
-                is_usable)) {
-            fail("material {} holds a number that is not finite", i);
-        }
+        check_parts("material", i, material.base_color, material.alpha_cutoff, material.translucency);
         if (!material.base_color_texture) continue;
         const Texture& texture = *material.base_color_texture;
-        if (!is_in_range(texture.transform[0]) || !is_in_range(texture.transform[1])) {
-            fail("material {} has a texture transform that is not finite", i);
-        }
+        check_parts("the texture transform of material", i, texture.transform);
         check_index(texture.image, model.images.size(), "material", i, "image");
         const Image& image = model.images[texture.image];
         if (image.pixels.empty() || image.pixels.size() != std::size_t{image.width} * image.height) {
@@ -81,11 +84,16 @@ void check_materials(const Model& model) {
 
 void check_skin(const Rig& rig, std::size_t vertices) {
     for (std::size_t i = 0; i < rig.nodes.size(); ++i) {
-        const auto& parent = rig.nodes[i].parent;
-        if (parent && *parent >= i) fail("node {} has parent {}, but a parent must come first", i, *parent);
+        const Node& node = rig.nodes[i];
+        if (node.parent && *node.parent >= i)
+            fail("node {} has parent {}, but a parent must come first", i, *node.parent);
+        check_parts("node", i, node.translation, node.rotation, node.scale,
+                    node.matrix.value_or(Transform{}));
     }
-    for (std::size_t i = 0; i < rig.joints.size(); ++i)
+    for (std::size_t i = 0; i < rig.joints.size(); ++i) {
         check_index(rig.joints[i].node, rig.nodes.size(), "joint", i, "node");
+        check_parts("joint", i, rig.joints[i].inverse_bind);
+    }
     if (rig.influences.size() != vertices * rig.influences_per_vertex) {
         fail("there are {} influences for {} vertices with {} each", rig.influences.size(), vertices,
              rig.influences_per_vertex);

@@ -1,0 +1,13 @@
+tetray_add_test(tetray-core-tests
+    SOURCES accuracy_test.cpp animation_test.cpp bake_test.cpp fixtures.cpp oracle.cpp query_test.cpp
+        scene_test.cpp surface_test.cpp watertight_test.cpp
+    LIBRARIES tetray::io hwy::hwy)
+
+# Code built for a wide instruction set must not be shared with the rest: see device/cpu/kernels.cpp.
+foreach(name IN ITEMS avx2 avx512)
+    if(TARGET tetray_${name}_kernels)
+        add_test(NAME Kernels.ShareNoCode/${name}
+            COMMAND ${CMAKE_NM} --defined-only --demangle $<TARGET_OBJECTS:tetray_${name}_kernels>)
+        set_tests_properties(Kernels.ShareNoCode/${name} PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9a-f] [TW] ")
+    endif()
+endforeach()

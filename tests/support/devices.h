@@ -27,8 +27,10 @@ inline std::string device_name(const testing::TestParamInfo<DeviceKind>& info) {
 }  // namespace tetray::test
 
 /// Declares a test suite whose `TEST_P`s run on each device.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define TETRAY_SUITE_ON_EACH_DEVICE(Suite)                                                           \
     using Suite = ::tetray::test::OnEachDevice;                                                      \
     INSTANTIATE_TEST_SUITE_P(, Suite,                                                                \
                              testing::Values(::tetray::DeviceKind::cpu, ::tetray::DeviceKind::cuda), \
                              ::tetray::test::device_name)
+// NOLINTEND(bugprone-macro-parentheses)

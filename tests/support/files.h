@@ -31,6 +31,7 @@ public:
     const std::filesystem::path& path() const { return path_; }
 
     std::filesystem::path write(const std::string& name, std::string_view bytes) const {
+        std::filesystem::remove(path_ / name);  // Truncating a file can wait for the disk.
         std::ofstream(path_ / name, std::ios::binary) << bytes;
         return path_ / name;
     }

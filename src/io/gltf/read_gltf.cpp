@@ -7,6 +7,7 @@
 #include "io/gltf/errors.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/flatten.h"
+#include "io/gltf/uri.h"
 
 namespace tetray::gltf {
 namespace {
@@ -30,7 +31,18 @@ Model read_gltf(const std::filesystem::path& path, const LoadOptions& options) {
     try {
         const std::string file = read_file(path);
         const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-        return within(path.string(), [&] { return read_model(Document(file, folder, options)); });
+        return within(path.string(), [&] {
+            const Document document(file, folder, options);
+            Model model = read_model(document);
+            model.files = {path};
+            for (const std::string_view array : {"buffers", "images"}) {
+                for (const Json& item : document[array].elements()) {
+                    const std::filesystem::path named = item["uri"] ? named_file(item["uri"], folder) : "";
+                    if (!named.empty()) model.files.push_back(named);
+                }
+            }
+            return model;
+        });
     } catch (const std::bad_alloc&) {
         fail("{}: there is not enough memory to read it", path.string());
     }

@@ -85,6 +85,13 @@ bool lies_within(const std::filesystem::path& file, const std::filesystem::path&
 
 }  // namespace
 
+std::filesystem::path named_file(const Json& uri, const std::filesystem::path& folder) {
+    if (!scheme_of(uri.text()).empty()) return {};
+    std::string name = decode_percents(uri.text());
+    std::ranges::replace(name, '\\', '/');  // As some exporters on Windows write it.
+    return folder / name;
+}
+
 std::string read_uri(const Json& uri, const std::filesystem::path& folder, const LoadOptions& options) {
     const std::string_view text = uri.text();
     const std::string_view scheme = scheme_of(text);
@@ -92,12 +99,11 @@ std::string read_uri(const Json& uri, const std::filesystem::path& folder, const
     if (!scheme.empty() || text.starts_with("//")) {
         uri.fail("is {:?}, but only relative paths and data URIs are read, never URLs", text);
     }
-    std::string name = decode_percents(text);
+    const std::string name = decode_percents(text);
     if (name.empty() || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
         uri.fail("is {:?}, which is not a file name", text);
     }
-    std::ranges::replace(name, '\\', '/');  // As some exporters on Windows write it.
-    const std::filesystem::path file = folder / name;
+    const std::filesystem::path file = named_file(uri, folder);
     if (!options.allow_outside_files && !lies_within(file, folder)) {
         uri.fail("is {:?}, which is outside the model's folder, and outside files are not allowed", text);
     }

@@ -15,7 +15,7 @@ SceneDescription scene_of_one_model(const std::filesystem::path& path, const Loa
     ObjectDescription object{.model = std::make_shared<const Model>(load(path, options)),
                              .transforms = {Transform{}}};
     if (!object.model->clips.empty()) object.clip = 0;
-    return {.objects = {std::move(object)}, .files = {path}};
+    return {.objects = {object}, .files = object.model->files};
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ public:
 
     std::vector<std::filesystem::path> paths() const {
         std::vector<std::filesystem::path> read;
-        read.reserve(models_.size());
-        for (const auto& [path, model] : models_) read.push_back(path);
+        for (const auto& [path, model] : models_)
+            read.insert(read.end(), model->files.begin(), model->files.end());
         return read;
     }
 

@@ -1,0 +1,114 @@
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <map>
+
+#include "core/fail.h"
+#include "embree_contender.h"
+#include "report.h"
+
+namespace tetray::bench {
+namespace {
+
+struct Options {
+    std::string name;
+    WorkloadOptions workload;
+    DeviceOptions device;
+    int frames = 7;
+    std::string baselines = "all";
+    bool json = false;
+};
+
+void describe_options(CLI::App& app, Options& options) {
+    constexpr std::uint32_t max_side = 16384;
+    const std::map<std::string, DeviceKind> kinds{
+        {"auto", DeviceKind::automatic}, {"cpu", DeviceKind::cpu}, {"cuda", DeviceKind::cuda}};
+    WorkloadOptions& workload = options.workload;
+    app.add_option("name", options.name, "The benchmark")->required()->check(CLI::IsMember(workload_names()));
+    app.add_option_function<std::string>(
+           "--device", [&options, kinds](const std::string& name) { options.device.kind = kinds.at(name); },
+           "Where Tetray runs; Embree runs on the CPU")
+        ->check(CLI::IsMember(kinds));
+    app.add_option("--threads", options.device.threads, "CPU threads for all contenders; 0 uses every core")
+        ->check(CLI::NonNegativeNumber);
+    app.add_option("--frames", options.frames, "Timed frames")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    app.add_option_function<std::array<std::uint32_t, 2>>(
+           "--size",
+           [&workload](const auto& size) {
+               std::tie(workload.width, workload.height) = std::tuple_cat(size);
+           },
+           "The picture, as WxH [1920x1080]")
+        ->delimiter('x')
+        ->check(CLI::Range(1U, max_side));
+    app.add_option("--seed", workload.seed, "Places the copies and picks their phases")
+        ->capture_default_str();
+    app.add_option("--scale", workload.scale, "Multiplies the number of copies")
+        ->check(CLI::Range(1e-6, 1e3));
+    app.add_option("--eye", workload.eye, "Moves the camera: X,Y,Z")->delimiter(',');
+    app.add_option("--target", workload.target, "Turns the camera: X,Y,Z")->delimiter(',');
+    app.add_option("--model", workload.model, "The model file of `static`");
+    app.add_option("--baselines", options.baselines, "Which to run")
+        ->check(CLI::IsMember({"all", "instances", "refit", "none"}))
+        ->capture_default_str();
+    app.add_flag("--json", options.json, "Print JSON instead of a table");
+}
+
+std::vector<Baseline> make_baselines(const std::string& wanted, const Workload& workload,
+                                     const Scene& baked) {
+    std::vector<Baseline> baselines;
+    if (wanted == "none") return baselines;
+    if (workload.is_static) {
+        baselines.push_back({"embree_robust", make_embree_robust(workload)});
+        return baselines;
+    }
+    if (wanted != "refit") baselines.push_back({"embree_instances", make_embree_instances(workload, baked)});
+    if (wanted != "instances") {
+        if (auto refit = make_embree_refit(workload, baked)) {
+            baselines.push_back({"embree_refit", std::move(refit), true});
+        } else {
+            fmt::println(stderr, "embree_refit is left out: it would not fit in memory");
+        }
+    }
+    return baselines;
+}
+
+void run(const Options& options) {
+    const int threads =
+        options.device.threads > 0 ? options.device.threads : tbb::info::default_concurrency();
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    const Device device(options.device);
+    const Workload workload = make_workload(options.name, options.workload);
+    TetrayContender tetray(workload, device);
+    const std::vector<Baseline> baselines = make_baselines(options.baselines, workload, tetray.scene());
+    const std::vector<Result> results = race(workload, tetray, baselines, options.frames);
+    (options.json ? print_json : print_table)(options.name, tetray, results);
+    for (const Result& result : results) {
+        if (result.disagreement > max_disagreement) {
+            fail("{} disagrees on {:.3f}% of rays, but the limit is {}%", result.name,
+                 100 * result.disagreement, 100 * max_disagreement);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace tetray::bench
+
+int main(int count, char** arguments) try {
+    tetray::bench::Options options;
+    CLI::App app("Times Tetray beside Embree, on the same frames.", "tetray-bench");
+    tetray::bench::describe_options(app, options);
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    tetray::bench::run(options);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "tetray-bench: %s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,159 @@
+#include "workload.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "bake/asset_data.h"
+#include "core/fail.h"
+#include "core/hash.h"
+#include "io/builtin/meadow.h"
+#include "tetray/io.h"
+
+namespace tetray::bench {
+namespace {
+
+constexpr float radians_per_degree = std::numbers::pi_v<float> / 180;
+
+/// Calls `visit(x, y)` in tiles of 8 x 8, each made of four of 4 x 4: the order that packets like best.
+template <class Visit>
+void for_each_in_tiles(std::uint32_t width, std::uint32_t height, const Visit& visit) {
+    for (std::uint32_t top = 0; top < height; top += 8) {
+        for (std::uint32_t left = 0; left < width; left += 8) {
+            for (std::uint32_t i = 0; i < 64; ++i) {
+                const std::uint32_t x = left + i % 4 + i / 16 % 2 * 4;
+                const std::uint32_t y = top + i / 4 % 4 + i / 32 * 4;
+                if (x < width && y < height) visit(static_cast<float>(x), static_cast<float>(y));
+            }
+        }
+    }
+}
+
+void end_at_ground(Ray& ray) {
+    if (ray.direction.y < 0) ray.tmax = min(ray.tmax, max(-ray.origin.y / ray.direction.y, 0));
+}
+
+std::vector<Ray> camera_rays(Camera camera, const WorkloadOptions& options) {
+    if (const auto& eye = options.eye) camera.eye = {(*eye)[0], (*eye)[1], (*eye)[2]};
+    if (const auto& target = options.target) camera.target = {(*target)[0], (*target)[1], (*target)[2]};
+    const Vec3 forward = normalize(camera.target - camera.eye);
+    const Vec3 right = normalize(cross(forward, camera.up));
+    const Vec3 up = cross(right, forward);
+    const auto width = static_cast<float>(options.width);
+    const auto height = static_cast<float>(options.height);
+    const float pixel = 2 * std::tan(camera.fov / 2 * radians_per_degree) / height;
+    std::vector<Ray> rays;
+    for_each_in_tiles(options.width, options.height, [&](float x, float y) {
+        const Vec3 offset = right * (x + 0.5F - width / 2) + up * (height / 2 - y - 0.5F);
+        rays.push_back({camera.eye, normalize(forward + offset * pixel)});
+    });
+    return rays;
+}
+
+std::vector<Ray> lidar_rays() {
+    constexpr std::uint32_t azimuths = 1024;
+    constexpr std::uint32_t beams = 128;
+    constexpr float half_fan = 22.5F * radians_per_degree;
+    constexpr float range = 120;
+    std::vector<Ray> rays;
+    for_each_in_tiles(azimuths, beams, [&](float column, float beam) {
+        const float azimuth = column / azimuths * 360 * radians_per_degree;
+        const float elevation = half_fan * (1 - 2 * beam / (beams - 1));
+        const float level = std::cos(elevation);
+        rays.push_back({{0, 2, 0},
+                        {level * std::cos(azimuth), std::sin(elevation), level * std::sin(azimuth)},
+                        0,
+                        range});
+    });
+    return rays;
+}
+
+MeadowLayout layout_of(const std::string& name, const WorkloadOptions& options) {
+    MeadowLayout layout;
+    if (name == "grass") layout = {.patches = 500, .trees = 0, .creatures = 0};
+    if (name == "forest") layout = {.patches = 0, .trees = 25, .creatures = 0, .half_width = 20};
+    for (std::uint32_t* count : {&layout.patches, &layout.trees, &layout.creatures}) {
+        *count = static_cast<std::uint32_t>(std::ceil(*count * options.scale));
+    }
+    if (layout.half_width) *layout.half_width *= static_cast<float>(std::sqrt(options.scale));
+    layout.seed = options.seed;
+    return layout;
+}
+
+Workload static_workload(const WorkloadOptions& options) {
+    if (options.model.empty()) fail("the static benchmark needs --model");
+    // Baking finds the default pose; the benchmark then starts from bare triangles, as Embree does.
+    const Asset asset = bake(load(options.model));
+    Model bare{.name = asset.model().name,
+               .mesh = {asset.data().padded_rest_positions(), asset.model().mesh.triangles}};
+
+    const Box bounds = asset.rest_bounds();
+    Workload workload{.has_ground = false, .is_static = true, .ray_offset = 1e-4F * length(bounds.extent())};
+    workload.scene.objects.push_back(
+        {.model = std::make_shared<const Model>(std::move(bare)), .transforms = {Transform{}}});
+    workload.scene.camera =
+        Camera::framing(bounds, static_cast<float>(options.width) / static_cast<float>(options.height));
+    workload.diffuse_ray_count = std::size_t{options.width} * options.height;
+    return workload;
+}
+
+Vec3 diffuse_direction(Vec3 normal, std::uint32_t seed) {
+    const float z = 2 * to_unit_interval(hash(seed, 0)) - 1;
+    const float angle = 360 * radians_per_degree * to_unit_interval(hash(seed, 1));
+    const float radius = std::sqrt(1 - z * z);
+    // Just inside the unit sphere, so that the sum is never zero.
+    return normalize(normal + Vec3{radius * std::cos(angle), radius * std::sin(angle), z} * 0.999F);
+}
+
+}  // namespace
+
+std::vector<std::string> workload_names() {
+    return {"meadow", "grass", "forest", "sensor", "bounce", "static"};
+}
+
+Workload make_workload(const std::string& name, const WorkloadOptions& options) {
+    Workload workload =
+        name == "static" ? static_workload(options) : Workload{meadow_objects(layout_of(name, options))};
+    workload.view_rays =
+        name == "sensor" ? lidar_rays() : camera_rays(workload.scene.camera.value_or(Camera{}), options);
+    if (workload.has_ground) std::ranges::for_each(workload.view_rays, end_at_ground);
+    if (name == "bounce") {
+        workload.traces_view_rays = false;
+        workload.diffuse_ray_count = workload.view_rays.size();
+    } else if (name != "sensor") {
+        workload.shadows = {normalize(workload.scene.lighting.sun.value_or(Sun{}).direction),
+                            workload.ray_offset};
+    }
+    return workload;
+}
+
+std::vector<Ray> make_diffuse_rays(const Workload& workload, const Scene& scene) {
+    if (workload.diffuse_ray_count == 0) return {};
+    const std::vector<Hit> hits = scene.intersect(workload.view_rays);
+    std::vector<SurfacePoint> points(hits.size());
+    scene.surfaces(hits, points);
+
+    std::vector<Ray> normals;
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        const Ray& view = workload.view_rays[i];
+        if (hits[i]) {
+            normals.push_back(
+                {points[i].position,
+                 points[i].normal * (dot(points[i].normal, view.direction) > 0 ? -1.0F : 1.0F)});
+        } else if (view.tmax != infinity) {
+            normals.push_back({view.origin + view.direction * view.tmax, {0, 1, 0}});
+        }
+    }
+    if (normals.empty()) fail("the camera sees nothing for diffuse rays to start from");
+
+    // Pixels that see the sky have no point, so the others take turns.
+    std::vector<Ray> rays(workload.diffuse_ray_count);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        const Ray& normal = normals[i % normals.size()];
+        rays[i] = {normal.origin, diffuse_direction(normal.direction, i), workload.ray_offset};
+        if (workload.has_ground) end_at_ground(rays[i]);
+    }
+    return rays;
+}
+
+}  // namespace tetray::bench

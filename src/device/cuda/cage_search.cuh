@@ -1,0 +1,211 @@
+// A warp searches the groups of tetrahedra that its rays have reached. Rays need very different amounts of
+// work there, so the work goes through queues in shared memory and any thread serves any ray.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "cage/group_test.h"
+#include "cage/tetrahedron.h"
+#include "device/cuda/walk.cuh"
+
+namespace tetray::cuda {
+
+/// A job is one ray in one tetrahedron, and lives in one thread's registers. An item of a queue is that
+/// thread's lane, under the index of a node or leaf.
+struct CageQueues {
+    /// Room that lets one node at a time be searched to any depth, however full the rest is.
+    static constexpr unsigned node_reserve = (node_width - 1) * max_tree_depth;
+    static constexpr unsigned node_capacity = warp_size * node_width + node_reserve;
+
+    std::array<std::uint32_t, node_capacity> nodes;
+    std::array<std::uint32_t, warp_size * node_width + warp_size / cluster_size> leaves;
+    std::array<std::uint32_t, 2 * warp_size> survivors;
+    std::array<std::uint8_t, 2 * warp_size> survivor_lanes;
+    std::array<std::uint8_t, warp_size * cluster_size> tetrahedra;  ///< A ray and a place in its group.
+};
+
+template <class Query>
+class CageSearch {
+public:
+    TETRAY_DEVICE CageSearch(const SceneView& scene, const Query& query, SharedRay* rays, CageQueues& queues)
+        : scene_(scene), query_(query), rays_(rays), queues_(queues) {}
+
+    /// Each thread says whether its own ray is at a group, and at which.
+    TETRAY_DEVICE void run(bool is_at_group, std::uint32_t group) {
+        unsigned near = is_at_group ? screen(rays_[lane_id()], group) : 0;
+        const PrefixSum places(__popc(near));
+        for (unsigned place = places.before; near != 0; near &= near - 1) {
+            queues_.tetrahedra[place++] = piece_id(lane_id(), __ffs(near) - 1);
+        }
+        __syncwarp();
+        for (unsigned first = 0; first < places.total; first += warp_size) {
+            const bool has_job = first + lane_id() < places.total;
+            const std::uint32_t root = start_job(queues_.tetrahedra[has_job ? first + lane_id() : first]);
+            search_trees(has_job && local_ray_.interval.is_open(), root);
+        }
+    }
+
+private:
+    static constexpr unsigned leaves_per_pass = warp_size / cluster_size;
+
+    static TETRAY_DEVICE unsigned job_of(std::uint32_t item) { return item % warp_size; }
+    static TETRAY_DEVICE std::uint32_t index_in(std::uint32_t item) { return item / warp_size; }
+
+    static TETRAY_DEVICE unsigned screen(SharedRay& ray, std::uint32_t index) {
+        ray.cluster = &ray.geometry->clusters[index];
+        const Cluster group = load_wide(*ray.cluster);
+        const RaySpace space = ray.space;
+        const Vec3* vertices = ray.vertices;
+        std::array<Projected<float>, cluster_size> points;
+#pragma unroll
+        for (int i = 0; i < cluster_size; ++i) {
+            const Vec3 point = project(space, vertices[group.vertices[i]]);
+            points[i] = {point.x, point.y};
+        }
+        return tetrahedra_near_ray(points, group);
+    }
+
+    /// Returns the root of the tetrahedron's tree.
+    TETRAY_DEVICE std::uint32_t start_job(unsigned tetrahedron) {
+        owner_ = leaf_of(tetrahedron);
+        const SharedRay& ray = rays_[owner_];
+        const Cluster& group = *ray.cluster;
+        const RaySpace space = ray.space;
+        const Corners corners = __ldg(&group.corners[lane_of(tetrahedron)]);
+#pragma unroll
+        for (int i = 0; i < 4; ++i) {
+            const Vec3 point = project(space, ray.vertices[__ldg(&group.vertices[corner(corners, i)])]);
+            corners_.x[i] = point.x;
+            corners_.y[i] = point.y;
+            corners_.z[i] = point.z;
+        }
+        local_ray_ = make_local_ray(corners_, ray.wanted());
+        nodes_ = ray.geometry->cage.nodes.data();
+        leaves_ = ray.geometry->cage.leaves.data();
+        return __ldg(&group.first) + lane_of(tetrahedron);
+    }
+
+    TETRAY_DEVICE void search_trees(bool has_node, std::uint32_t root) {
+        unsigned job = lane_id();
+        const StaticNode* node = nodes_ + root;
+        LocalRay<float> ray = local_ray_;
+        for (;;) {
+            visit_nodes(has_node, job, *node, ray);
+            while (leaf_count_ >= (node_count_ == 0 ? 1 : leaves_per_pass)) test_leaves();
+            if (node_count_ == 0) break;
+
+            const int room =
+                static_cast<int>(CageQueues::node_capacity - CageQueues::node_reserve - node_count_);
+            const unsigned taken = ::min(::min(node_count_, warp_size),
+                                         static_cast<unsigned>(::max(room / (node_width - 1), 1)));
+            node_count_ -= taken;
+            has_node = lane_id() < taken;
+            const std::uint32_t item = queues_.nodes[node_count_ + (has_node ? lane_id() : 0)];
+            job = job_of(item);
+            node = from_lane(nodes_, job) + index_in(item);
+            ray = from_lane(local_ray_, job);
+        }
+        if (survivor_count_ != 0) confirm();
+    }
+
+    TETRAY_DEVICE void visit_nodes(bool has_node, unsigned job, const StaticNode& node,
+                                   const LocalRay<float>& ray) {
+        NodeLinks links;
+        unsigned entered = 0;
+        unsigned leaves = 0;
+        if (has_node) {
+            links = load_wide(node.links);
+            clip_to_children(node.planes, ray.slabs, ray.interval, [&](int child, Interval<float> clipped) {
+                if (clipped.is_open()) entered |= 1U << child;
+                if (is_leaf(links.children[child])) leaves |= 1U << child;
+            });
+        }
+        const PrefixSum places(__popc(entered & ~leaves) | __popc(entered & leaves) << 16);
+        std::uint32_t* next_node = &queues_.nodes[node_count_ + (places.before & 0xFFFF)];
+        std::uint32_t* next_leaf = &queues_.leaves[leaf_count_ + (places.before >> 16)];
+        __syncwarp();
+#pragma unroll
+        for (int child = 0; child < node_width; ++child) {
+            // The shift pushes the leaf flag out.
+            const std::uint32_t item = links.children[child] * warp_size + job;
+            if ((entered & ~leaves) >> child & 1) *next_node++ = item;
+            if ((entered & leaves) >> child & 1) *next_leaf++ = item;
+        }
+        node_count_ += places.total & 0xFFFF;
+        leaf_count_ += places.total >> 16;
+        __syncwarp();
+    }
+
+    /// Eight threads take each leaf: first a vertex each, then a piece each.
+    TETRAY_DEVICE void test_leaves() {
+        const unsigned taken = ::min(leaf_count_, leaves_per_pass);
+        leaf_count_ -= taken;
+        const unsigned team = leaf_of(lane_id());
+        const unsigned lane = lane_of(lane_id());
+        const std::uint32_t item = queues_.leaves[leaf_count_ + (team < taken ? team : 0)];
+        const PieceLeaf& leaf = from_lane(leaves_, job_of(item))[index_in(item)];
+        const auto steps = [&](int axis) { return static_cast<float>(__ldg(&leaf.steps[axis][lane])); };
+        const CornerValues<float> weights = corner_weights<float>({steps(0), steps(1), steps(2)});
+        const Corners corners = __ldg(&leaf.corners[lane]);
+        const Projected<float> vertex{blend(weights, from_lane(corners_.x, job_of(item))),
+                                      blend(weights, from_lane(corners_.y, job_of(item)))};
+        const auto point = [&](int index) {
+            return from_lane(vertex, piece_id(team, corner(corners, index)));
+        };
+        const bool survives = may_cross(point(0), point(1), point(2)) && corners != 0 && team < taken;
+
+        const unsigned survivors = vote(survives);
+        if (survivors == 0) return;
+        if (survives) {
+            queues_.survivors[survivor_count_ + rank_in(survivors)] = item;
+            queues_.survivor_lanes[survivor_count_ + rank_in(survivors)] = lane;
+        }
+        survivor_count_ += __popc(survivors);
+        if (survivor_count_ >= warp_size) confirm();
+    }
+
+    TETRAY_DEVICE void confirm() {
+        __syncwarp();
+        const unsigned taken = ::min(survivor_count_, warp_size);
+        survivor_count_ -= taken;
+        const unsigned place = survivor_count_ + (lane_id() < taken ? lane_id() : 0);
+        const std::uint32_t item = queues_.survivors[place];
+        const unsigned lane = queues_.survivor_lanes[place];
+        const unsigned owner = from_lane(owner_, job_of(item));
+        const PieceLeaf& leaf = from_lane(leaves_, job_of(item))[index_in(item)];
+        const RaySpaceCorners<float> corners = from_lane(corners_, job_of(item));
+
+        SharedRay& ray = rays_[owner];
+        Contact contact{{}, ray.instance, piece_id(index_in(item), lane)};
+        bool is_pending = lane_id() < taken && cross_piece(leaf, lane, corners, contact.crossing) &&
+                          counts(scene_, contact, leaf.corners[lane], ray.wanted());
+        // Threads that hold contacts of the same ray take turns.
+        const unsigned rivals = __match_any_sync(whole_warp, owner);
+        __syncwarp();
+        while (const unsigned pending = vote(is_pending)) {
+            if (is_pending && rank_in(pending & rivals) == 0) {
+                query_.record(scene_, ray.index, contact, ray.best);
+                is_pending = false;
+            }
+            __syncwarp();
+        }
+    }
+
+    const SceneView& scene_;
+    const Query& query_;
+    SharedRay* rays_;
+    CageQueues& queues_;
+    unsigned node_count_ = 0;
+    unsigned leaf_count_ = 0;
+    unsigned survivor_count_ = 0;
+
+    // This thread's job.
+    unsigned owner_;
+    RaySpaceCorners<float> corners_;
+    LocalRay<float> local_ray_;
+    const StaticNode* nodes_;
+    const PieceLeaf* leaves_;
+};
+
+}  // namespace tetray::cuda

@@ -1,0 +1,197 @@
+// One thread's ray on its way through the tree over copies and the trees of the copies.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "device/cuda/node_test.cuh"
+#include "trace/search.h"
+
+namespace tetray::cuda {
+
+enum class Step : std::uint8_t { node, instance, group, triangles, finish, idle };
+
+/// The part of a ray's state that lies in shared memory, where any thread of its warp can work on it.
+struct alignas(16) SharedRay {
+    RaySpace space;
+    float tmin;
+    const Vec3* vertices;
+    const Cluster* cluster;
+    const GeometryView* geometry;
+    std::uint64_t index;
+    Contact best;
+    std::uint32_t instance;
+    SlabRay<float> world_slabs;
+    float scale;
+    /// Makes the size an odd number of 16-byte words, which spreads the warp's rays over the banks.
+    std::array<std::uint32_t, 4> spacing;
+
+    TETRAY_DEVICE Interval<float> wanted() const { return {tmin, best.crossing.t}; }
+};
+
+/// Reads a posed vertex with its axes already in the ray's order.
+TETRAY_DEVICE Vec3 project(const RaySpace& space, const Vec3& vertex) {
+    const float* coordinates = &vertex.x;
+    return space.project_reordered<float>({__ldg(coordinates + space.axis(0)),
+                                           __ldg(coordinates + space.axis(1)),
+                                           __ldg(coordinates + space.axis(2))});
+}
+
+/// The children of one node that a ray has yet to visit.
+struct Siblings {
+    std::uint32_t node;
+    std::uint32_t order;  ///< Four bits for each, the next lowest: 8 plus its place in the node.
+    float nearest;        ///< None of them begins before this.
+};
+
+/// One entry for each level of both trees.
+using WalkStack = std::array<Siblings, 2 * max_tree_depth>;
+
+TETRAY_DEVICE void sort_ascending(std::array<std::uint32_t, node_width>& keys) {
+    // The shortest sorting network for eight.
+    constexpr int pairs[][2] = {{0, 2}, {1, 3}, {4, 6}, {5, 7}, {0, 4}, {1, 5}, {2, 6},
+                                {3, 7}, {0, 1}, {2, 3}, {4, 5}, {6, 7}, {2, 4}, {3, 5},
+                                {1, 4}, {3, 6}, {1, 2}, {3, 4}, {5, 6}};
+#pragma unroll
+    for (const auto& pair : pairs) {
+        const std::uint32_t lower = ::min(keys[pair[0]], keys[pair[1]]);
+        keys[pair[1]] = ::max(keys[pair[0]], keys[pair[1]]);
+        keys[pair[0]] = lower;
+    }
+}
+
+class Walk {
+public:
+    TETRAY_DEVICE Walk(SharedRay& ray, WalkStack& stack) : ray_(ray), stack_(stack) {}
+
+    TETRAY_DEVICE Step step() const { return step_; }
+    TETRAY_DEVICE std::uint32_t leaf() const { return current_; }
+    TETRAY_DEVICE void stop() { step_ = Step::idle; }
+
+    TETRAY_DEVICE void start(const SceneView& scene, const Ray& source, std::uint64_t index) {
+        const ScaledRay scaled(source);
+        const Interval<float> interval = scaled.interval(source);
+        const bool can_hit =
+            make_slab_ray(scaled.origin, scaled.direction, slabs_) && interval.near < interval.far;
+        ray_.tmin = interval.near;
+        ray_.best = Contact::none(interval.far);
+        ray_.index = index;
+        ray_.scale = scaled.scale;
+        ray_.world_slabs = slabs_;
+        use_world_tree(scene);
+        stack_size_ = 0;
+        siblings_.order = 0;
+        current_ = 0;
+        step_ = can_hit ? Step::node : Step::finish;
+    }
+
+    template <bool NearestFirst>
+    TETRAY_DEVICE void visit_node(const SceneView& scene) {
+        set_siblings_aside();
+        siblings_ = {current_, 0, 0};
+        if constexpr (NearestFirst) {
+            // The bits of floats that are not negative sort as the floats do.
+            constexpr std::uint32_t missed = 0xFFFFFFF0;
+            std::array<std::uint32_t, node_width> keys;
+            clip_to_children(
+                bounds_[current_].planes, slabs_, ray_.wanted(), [&](int child, Interval<float> clipped) {
+                    keys[child] = clipped.is_open()
+                                      ? (bit_cast<std::uint32_t>(clipped.near) & 0x7FFFFFF0) | (8 + child)
+                                      : missed;
+                });
+            sort_ascending(keys);
+#pragma unroll
+            for (const std::uint32_t key : keys) siblings_.order = __funnelshift_r(siblings_.order, key, 4);
+            siblings_.nearest = bit_cast<float>(keys[1] & 0x7FFFFFF0);
+        } else {
+            clip_to_children(bounds_[current_].planes, slabs_, ray_.wanted(),
+                             [&](int child, Interval<float> clipped) {
+                                 if (clipped.is_open()) siblings_.order = siblings_.order * 16 + 8 + child;
+                             });
+        }
+        if (siblings_.order == 0) find_siblings(scene);
+        take_sibling();
+    }
+
+    TETRAY_DEVICE void enter(const SceneView& scene, const Ray& source) {
+        const Instance instance = load_wide(scene.instances[current_]);
+        ObjectRay object_ray;
+        if (!enter_instance(instance, source.origin, source.direction * ray_.scale, source.mask,
+                            object_ray)) {
+            return advance(scene);
+        }
+        set_siblings_aside();
+        world_stack_size_ = stack_size_;
+        ray_.space = object_ray.space;
+        ray_.vertices = instance.pose.vertices;
+        ray_.geometry = instance.geometry;
+        ray_.instance = current_;
+        slabs_ = object_ray.slabs;
+        links_ = instance.geometry->links;
+        bounds_ = instance.pose.bounds;
+        leaf_step_ = instance.geometry->is_cage ? Step::group : Step::triangles;
+        siblings_.order = 0;
+        current_ = 0;
+        step_ = Step::node;
+    }
+
+    /// Moves on from a leaf.
+    TETRAY_DEVICE void advance(const SceneView& scene) {
+        find_siblings(scene);
+        take_sibling();
+    }
+
+private:
+    static constexpr int not_inside = -1;
+
+    TETRAY_DEVICE void use_world_tree(const SceneView& scene) {
+        links_ = scene.links;
+        bounds_ = scene.bounds;
+        leaf_step_ = Step::instance;
+        world_stack_size_ = not_inside;
+    }
+
+    TETRAY_DEVICE void set_siblings_aside() {
+        if (siblings_.order != 0) stack_[stack_size_++] = siblings_;
+    }
+
+    /// Climbs until some siblings are still worth a visit, or the stack is empty.
+    TETRAY_DEVICE void find_siblings(const SceneView& scene) {
+        const float limit = ray_.best.crossing.t;
+        if (limit < 0) stack_size_ = 0;
+        while (siblings_.order == 0 || siblings_.nearest > limit) {
+            siblings_.order = 0;
+            if (stack_size_ == 0) return;
+            siblings_ = stack_[--stack_size_];
+        }
+        if (stack_size_ < world_stack_size_) {
+            slabs_ = ray_.world_slabs;
+            use_world_tree(scene);
+        }
+    }
+
+    TETRAY_DEVICE void take_sibling() {
+        if (siblings_.order == 0) {
+            step_ = Step::finish;
+            return;
+        }
+        const Link link = __ldg(&links_[siblings_.node].children[siblings_.order % node_width]);
+        siblings_.order >>= 4;
+        current_ = index_of(link);
+        step_ = is_leaf(link) ? leaf_step_ : Step::node;
+    }
+
+    SharedRay& ray_;
+    WalkStack& stack_;
+    Step step_ = Step::idle;
+    Step leaf_step_ = Step::instance;
+    std::uint32_t current_ = 0;
+    Siblings siblings_{};
+    int stack_size_ = 0;
+    int world_stack_size_ = not_inside;  ///< Entries below this belong to the tree over copies.
+    SlabRay<float> slabs_{};
+    const NodeLinks* links_ = nullptr;
+    const NodeBounds* bounds_ = nullptr;
+};
+
+}  // namespace tetray::cuda
