@@ -78,9 +78,12 @@ TEST(Usage, AnOutputCannotReplaceAnInput) {
     std::filesystem::create_symlink("rays.csv", shop.path() / "alias.csv");
     std::filesystem::create_symlink("square.gltf", shop.path() / "alias.png");
     shop.write("scene.toml", "object.model = 'square.gltf'");
+    shop.write("bark.png", "an image that no material uses");
+    shop.write("barked.gltf", shop.read("square.gltf").insert(1, R"("images": [{"uri": "bark.png"}], )"));
     expect_refusals(shop, 2,
                     {{"cast square.gltf --rays rays.csv -o ./rays.csv", "would replace the input"},
                      {"cast square.gltf --rays rays.csv -o alias.csv", "would replace the input"},
+                     {"render barked.gltf -o bark.png", "would replace the input"},
                      {"render scene.toml -o alias.png", "would replace the input"}});
     EXPECT_EQ(shop.read("rays.csv"), rays);
 }
