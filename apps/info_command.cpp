@@ -18,11 +18,6 @@ std::array<float, 3> to_array(Vec3 v) {
     return {v.x, v.y, v.z};
 }
 
-/// Of one copy. Asking an asset for a cage that it does not use would build one.
-std::size_t tetrahedra_of(const Copies& copies) {
-    return copies.form() == Form::cage ? copies.asset().cage_tetrahedra().size() : 0;
-}
-
 Json to_json(const Copies& copies) {
     const Asset asset = copies.asset();
     Json clips = Json::array();
@@ -33,7 +28,7 @@ Json to_json(const Copies& copies) {
             {"first_instance", copies.first_instance()},
             {"form", name_of_form(copies.form())},
             {"triangles", asset.model().mesh.triangles.size()},
-            {"tetrahedra", tetrahedra_of(copies)},
+            {"tetrahedra", copies.tetrahedra()},
             {"clips", clips}};
 }
 
@@ -61,7 +56,7 @@ void print_object(std::size_t index, const Copies& copies) {
                fmt::format("{}, from instance {}", grouped(copies.size()), copies.first_instance()));
     print_line(stdout, "  each",
                fmt::format("{} triangles, {} tetrahedra", grouped(model.mesh.triangles.size()),
-                           grouped(tetrahedra_of(copies))));
+                           grouped(copies.tetrahedra())));
     print_line(stdout, "  form", name_of_form(copies.form()));
     for (std::size_t i = 0; i < model.clips.size(); ++i) {
         print_line(stdout, fmt::format("  clip {}", i),

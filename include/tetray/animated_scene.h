@@ -49,7 +49,6 @@ private:
     std::vector<Motion> motions_;
     std::optional<Camera> camera_;
     FramingHints framing_;
-    std::optional<CommitStats> last_commit_;
     double bake_ms_ = 0;
 };
 

@@ -46,7 +46,8 @@ public:
     const Model& model() const;
     const BakeOptions& options() const;
 
-    /// The box around the model in its default pose.
+    /// The mesh's vertices in the default pose of its rig, and the box around its triangles there.
+    Span<const Vec3> rest_positions() const;
     Box rest_bounds() const;
 
     /// The cage that `Copies::set_cage_vertices` moves, at rest. Throws under `Deform::exact`.

@@ -36,6 +36,9 @@ public:
     /// The form that the next commit gives these copies, after the edits so far.
     Form form() const;
 
+    /// The tetrahedra in each copy's cage; 0 in any other form.
+    std::size_t tetrahedra() const;
+
     /// Object to world. Each must be invertible.
     void set_transforms(Span<const Transform> transforms);
 
@@ -52,8 +55,11 @@ public:
     /// Poses each copy's `Asset::cage_vertices`, in object space. Replaces wind and clip.
     void set_cage_vertices(Span<const Vec3> vertices);
 
-    /// Poses each copy's `Mesh::positions`, in object space. Replaces wind and clip.
+    /// Poses each copy's `Asset::rest_positions`, in object space. Replaces wind and clip.
     void set_vertices(Span<const Vec3> vertices);
+
+    /// Returns the copies to the default pose: no wind, clip or given vertices.
+    void set_still();
 
 private:
     friend class Scene;
@@ -128,7 +134,8 @@ public:
     /// Every hit of each ray. A crossing at a shared edge or vertex is reported once.
     Crossings intersect_all(Span<const Ray> rays) const;
 
-    /// The surface at each hit. The hits must come from the current commit.
+    /// The surface at each hit. A hit of an earlier commit gives its point in the new pose, or counts as a
+    /// miss if its copy has since changed its form or cage.
     void surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const;
     SurfacePoint surface(const Hit& hit) const;
 

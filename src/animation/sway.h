@@ -32,15 +32,18 @@ struct Sway {
     Vec3 along, across;                ///< Where the top moves at a full swing with the wind, and across it.
     Vec3 along_ripple, across_ripple;  ///< The gradients of the two phases.
     float along_phase, across_phase;
+    float along_slope, across_slope;  ///< `along` and `across` over the height, in world space.
     float lean;
 
     TETRAY_HD Vec3 operator()(Vec3 point) const {
         const Vec3 local = point - root;
         const float height = dot(rise, local);
-        const Vec3 push = along * (lean + (1 - lean) * swing(along_phase + dot(along_ripple, local))) +
-                          across * swing(across_phase + dot(across_ripple, local));
+        const float with = lean + (1 - lean) * swing(along_phase + dot(along_ripple, local));
+        const float aside = swing(across_phase + dot(across_ripple, local));
+        const Vec3 push = along * with + across * aside;
         // A stem keeps its length, so to second order it sinks by 2/3 of its slope squared.
-        const float sink = 2.0F / 3 * dot(push, push) * dot(rise, rise) * height;
+        const Vec2 slope{along_slope * with, across_slope * aside};
+        const float sink = 2.0F / 3 * (slope.x * slope.x + slope.y * slope.y) * height;
         return point + (push - top * sink) * (height * height);
     }
 
@@ -89,8 +92,13 @@ TETRAY_HD Sway make_sway(const Wind& wind, double time, const Box& rest_bounds, 
     const Vec3 across = cross(up, along);
 
     const float sideways = cross_swing * (1 - wind.lean);
-    const float reach = wind.sway * height * gust_strength(wind, time, to_world.translation()) /
-                        sqrtf(1 + sideways * sideways);
+    const float slope =
+        wind.sway * gust_strength(wind, time, to_world.translation()) / sqrtf(1 + sideways * sideways);
+    // The sway is a fraction of the height as both appear in the world, however unevenly the copy is scaled.
+    const float reach = slope * height * length(to_world.vector(up));
+    const auto in_world_units = [&](Vec3 way) {
+        return max_abs(way) > 0 ? way / length(to_world.vector(way)) : way;
+    };
     const float ripple = width > 1 / max_coordinate ? wind.ripple / width : 0;
     const std::uint32_t bits = hash(instance, wind.seed);
     const double cycles = time * wind.frequency;
@@ -99,12 +107,14 @@ TETRAY_HD Sway make_sway(const Wind& wind, double time, const Box& rest_bounds, 
     return {.root = (center - center * up * up) + base * up * up,
             .rise = height > 1 / max_coordinate ? up / height : Vec3{0, 0, 0},
             .top = up * height,
-            .along = along * reach,
-            .across = across * (reach * sideways),
+            .along = in_world_units(along) * reach,
+            .across = in_world_units(across) * (reach * sideways),
             .along_ripple = along * -ripple,
             .across_ripple = across * ripple,
             .along_phase = fraction_of(cycles + to_unit_interval(bits)),
             .across_phase = fraction_of(cross_frequency * cycles + to_unit_interval(hash(bits, 1))),
+            .along_slope = slope,
+            .across_slope = slope * sideways,
             .lean = wind.lean};
 }
 

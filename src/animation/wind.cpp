@@ -40,6 +40,14 @@ void check_wind(const Wind& wind, double time) {
     }
 }
 
+void Stances::add(const Transform& to_world, Vec3 up) {
+    const auto scale = [&](Vec3 axis) { return length(to_world.vector(axis)); };
+    const Vec3 axis = upright_axis(to_world, up);
+    up_axes |= axis.x != 0 ? 1 : axis.y != 0 ? 2 : 4;
+    const float own = scale(axis) / min(scale({axis.y, axis.z, axis.x}), scale({axis.z, axis.x, axis.y}));
+    if (own > stretch && own < infinity) stretch = own;
+}
+
 float wind_error_bound(const Wind& wind, Vec3 extent, Vec3 cell, int up_axis) {
     const int first = (up_axis + 1) % 3;
     const int second = (up_axis + 2) % 3;

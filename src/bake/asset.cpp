@@ -12,6 +12,10 @@ const BakeOptions& Asset::options() const {
     return data_->options();
 }
 
+Span<const Vec3> Asset::rest_positions() const {
+    return Span(data_->padded_rest_positions()).first(model().mesh.positions.size());
+}
+
 Box Asset::rest_bounds() const {
     return data_->rest_bounds();
 }

@@ -123,7 +123,7 @@ Resolution AssetData::base_resolution() const {
     return options_.cage_resolution.value_or(Lattice::even_resolution(rest_bounds_, cage_sizes.front()));
 }
 
-std::optional<Resolution> AssetData::resolution_for(const Wind& wind, unsigned up_axes) const {
+std::optional<Resolution> AssetData::resolution_for(const Wind& wind, const Stances& stances) const {
     if (options_.cage_resolution) return options_.cage_resolution;
     const Vec3 extent = rest_bounds_.extent();
     if (max_abs(extent) == 0) return base_resolution();
@@ -133,9 +133,9 @@ std::optional<Resolution> AssetData::resolution_for(const Wind& wind, unsigned u
         const Vec3 cell = Lattice(rest_bounds_, resolution).cell_size();
         error = length(cell) / lattice_steps;
         for (int axis = 0; axis < 3; ++axis) {
-            if ((up_axes >> axis & 1) != 0)
-                error = std::max(error,
-                                 length(cell) / lattice_steps + wind_error_bound(wind, extent, cell, axis));
+            if ((stances.up_axes >> axis & 1) != 0)
+                error = std::max(error, length(cell) / lattice_steps +
+                                            stances.stretch * wind_error_bound(wind, extent, cell, axis));
         }
         if (error <= options_.tolerance * length(extent)) return resolution;
     }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "animation/rig_view.h"
+#include "animation/wind.h"
 #include "bake/cage.h"
 #include "tetray/asset.h"
 #include "tetray/wind.h"
@@ -44,9 +45,9 @@ public:
     /// The resolution of the cage that callers pose themselves.
     Resolution base_resolution() const;
 
-    /// The coarsest cage that follows a wind within the tolerance, for copies that grow along the axes whose
-    /// bits are set. Where none does, the result is empty under `Deform::automatic` and an error otherwise.
-    std::optional<Resolution> resolution_for(const Wind& wind, unsigned up_axes) const;
+    /// The coarsest cage that follows a wind within the tolerance. Where none does, the result is empty under
+    /// `Deform::automatic` and an error otherwise.
+    std::optional<Resolution> resolution_for(const Wind& wind, const Stances& stances) const;
 
 private:
     template <class T>

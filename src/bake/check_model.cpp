@@ -16,7 +16,8 @@ bool is_usable(float value) {
 /// Checks items that are made only of floats. Messages number them from `first`.
 template <class T>
 void check_numbers(Span<const T> items, const std::string& what, std::size_t first) {
-    constexpr std::size_t width = sizeof(T) / sizeof(float);
+    constexpr std::size_t bytes_per_number = sizeof(float);
+    constexpr std::size_t width = sizeof(T) / bytes_per_number;
     const Span<const float> numbers(reinterpret_cast<const float*>(items.data()), items.size() * width);
     const auto bad = std::ranges::find_if_not(numbers, is_usable);
     if (bad == numbers.end()) return;

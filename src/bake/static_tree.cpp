@@ -30,7 +30,11 @@ std::uint16_t encode_plane(float steps, bool is_upper) {
 }
 
 StaticNode encode_node(const NodeBounds& bounds, const NodeLinks& links) {
-    StaticNode node{{}, links};
+    const auto inner_count = static_cast<std::uint32_t>(
+        std::ranges::find_if(links.children, [](Link link) { return is_leaf(link); }) -
+        links.children.begin());
+    const Link first_leaf = inner_count < node_width ? index_of(links.children[inner_count]) : 0;
+    StaticNode node{{}, inner_count, links.children.front(), first_leaf - inner_count};
     for (int axis = 0; axis < 3; ++axis) {
         for (int side = 0; side < 2; ++side) {
             std::ranges::transform(bounds.planes[axis][side], node.planes[axis][side].begin(),
@@ -74,9 +78,8 @@ struct Offsets {
 void copy_into(const StaticTrees& tree, std::size_t tetrahedron, const Offsets& at, StaticTrees& all) {
     for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
         StaticNode& node = all.nodes[i == 0 ? tetrahedron : at.inner_node + i - 1] = tree.nodes[i];
-        for (Link& link : node.links.children) {
-            if (link != no_child) link += is_leaf(link) ? at.leaf : at.inner_node - 1;
-        }
+        node.node_base += at.inner_node - 1;
+        node.leaf_base += at.leaf;
     }
     std::ranges::transform(tree.origins, all.origins.begin() + at.leaf, [&](const LeafOrigin& origin) {
         return LeafOrigin{origin.group, origin.first_piece + at.piece, origin.first_clipped + at.clipped};

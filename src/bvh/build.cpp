@@ -89,6 +89,8 @@ ClusteredTopology widen(const BinaryTree& tree, const Choose& choose) {
         } else {
             choose(queue[next], children);
         }
+        std::partition(children.nodes.begin(), children.nodes.begin() + children.count,
+                       [&](std::uint32_t node) { return tree.nodes[node].count == 0; });
         NodeLinks& links = result.topology.nodes.emplace_back();
         links.children.fill(no_child);
         for (int slot = 0; slot < children.count; ++slot) {

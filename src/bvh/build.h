@@ -21,6 +21,7 @@ struct LeafRule {
     std::function<bool(Span<const std::uint32_t>)> fits;
 };
 
+/// In each node, consecutive inner nodes come first, then consecutive leaves.
 struct ClusteredTopology {
     Topology topology;
     std::vector<std::uint32_t> primitives;   ///< Leaf by leaf.

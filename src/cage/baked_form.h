@@ -22,7 +22,11 @@ inline constexpr std::int32_t lattice_steps = 1 << lattice_bits;
 /// `static_node_center`, where halves are densest.
 struct alignas(128) StaticNode {
     NodePlanes<std::uint16_t> planes;
-    NodeLinks links;
+    /// The first `inner_count` children are consecutive nodes, and the others consecutive leaves. Child i is
+    /// node `node_base + i` or leaf `leaf_base + i`; the sum may wrap around.
+    std::uint32_t inner_count;
+    std::uint32_t node_base;
+    std::uint32_t leaf_base;
 };
 
 inline constexpr float static_node_center = 0.5F;

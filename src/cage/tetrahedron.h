@@ -49,7 +49,10 @@ TETRAY_HD bool cross_piece(const PieceLeaf& leaf, std::uint32_t lane, const RayS
 /// holds a piece which the true ray crosses. It serves only to cull; its parameter is not t.
 template <class F>
 struct LocalRay {
-    SlabRay<F> slabs;
+    Vector3<F> origin;  ///< Less `static_node_center`.
+    Vector3<F> direction;
+    Vector3<F> inverse;
+    F margin;
     Interval<F> interval;  ///< Empty if the ray misses the tetrahedron.
 };
 
@@ -125,11 +128,13 @@ TETRAY_HD LocalRay<F> make_local_ray(const RaySpaceCorners<F>& corners, Interval
     const MaskOf<F> is_beside = max(xs.near, ys.near) > F(0) || min(xs.far, ys.far) < F(0);
     const F center(static_node_center);
     const F zero(0), one(1);
-    return {
-        SlabRay<F>::make(select(is_sound, origin - Vector3<F>{center, center, center}, {zero, zero, zero}),
-                         select(is_sound, inverse, {one, one, one}), select(is_sound, margin, one)),
-        {select(is_sound, interval.near, zero),
-         select(is_sound, interval.far, select(is_beside, -one, zero))}};
+    const Vector3<F> ones{one, one, one};
+    return {select(is_sound, origin - Vector3<F>{center, center, center}, {zero, zero, zero}),
+            select(is_sound, direction, ones),
+            select(is_sound, inverse, ones),
+            select(is_sound, margin, one),
+            {select(is_sound, interval.near, zero),
+             select(is_sound, interval.far, select(is_beside, -one, zero))}};
 }
 
 }  // namespace tetray

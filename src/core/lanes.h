@@ -77,7 +77,7 @@ template <class To, class From>
 TETRAY_HD To bit_cast(From from) {
     static_assert(sizeof(To) == sizeof(From));
     To to;
-    memcpy(&to, &from, sizeof to);
+    memcpy(static_cast<void*>(&to), &from, sizeof to);
     return to;
 }
 

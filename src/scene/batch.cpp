@@ -6,7 +6,7 @@
 
 namespace tetray {
 
-Layout choose_layout(const AssetData& asset, const Motion& motion, unsigned up_axes) {
+Layout choose_layout(const AssetData& asset, const Motion& motion, const Stances& stances) {
     const Deform deform = asset.options().deform;
     const std::string& name = asset.model().name;
     if (motion.given == Form::cage) return {Form::cage, asset.base_resolution()};
@@ -18,7 +18,7 @@ Layout choose_layout(const AssetData& asset, const Motion& motion, unsigned up_a
     if (!motion.wind)
         return deform == Deform::cage ? Layout{Form::cage, asset.base_resolution()} : Layout{Form::rigid};
     if (deform == Deform::exact) return {Form::exact};
-    const std::optional<Resolution> resolution = asset.resolution_for(motion.wind->wind, up_axes);
+    const std::optional<Resolution> resolution = asset.resolution_for(motion.wind->wind, stances);
     return resolution ? Layout{Form::cage, *resolution} : Layout{Form::exact};
 }
 
@@ -27,7 +27,7 @@ Batch::Batch(Device device, ResidentAsset& resident, std::uint32_t first_instanc
       resident_(&resident),
       first_instance_(first_instance),
       size_(size),
-      layout_(choose_layout(resident.asset().data(), motion_, 0)) {}
+      layout_(choose_layout(resident.asset().data(), motion_, {})) {}
 
 void Batch::set_motion(Motion motion, const Layout& layout) {
     motion_ = std::move(motion);

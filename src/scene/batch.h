@@ -34,8 +34,8 @@ struct Layout {
     friend bool operator==(const Layout&, const Layout&) = default;
 };
 
-/// Throws if the asset cannot move so. `up_axes` has a bit for each object axis that some copy grows along.
-Layout choose_layout(const AssetData& asset, const Motion& motion, unsigned up_axes);
+/// Throws if the asset cannot move so.
+Layout choose_layout(const AssetData& asset, const Motion& motion, const Stances& stances);
 
 class Batch {
 public:

@@ -43,15 +43,12 @@ std::vector<Transform> checked_transforms(const Device& device, const Asset& ass
 
 Layout layout_for(const Batch& batch, const Motion& motion, Span<const Transform> transforms) {
     const AssetData& asset = batch.asset().data();
-    unsigned up_axes = 0;
+    Stances stances;
     if (motion.wind && !asset.options().cage_resolution) {
         const Vec3 up = normalize(motion.wind->wind.up);
-        for (const Transform& transform : transforms) {
-            const Vec3 axis = upright_axis(transform, up);
-            up_axes |= axis.x != 0 ? 1 : axis.y != 0 ? 2 : 4;
-        }
+        for (const Transform& transform : transforms) stances.add(transform, up);
     }
-    return choose_layout(asset, motion, up_axes);
+    return choose_layout(asset, motion, stances);
 }
 
 template <class T>
@@ -125,8 +122,15 @@ void SceneState::set_clip(std::size_t index, std::size_t clip, Span<const double
         if (!std::isfinite(time)) fail("{}: a clip's time is {}, but must be finite", model.name, time);
     }
     Motion motion{batch.motion().wind, std::move(timed)};
-    const Layout layout = choose_layout(batch.asset().data(), motion, 0);
+    const Layout layout = choose_layout(batch.asset().data(), motion, {});
     batch.set_motion(std::move(motion), layout);
+    snapshot.reset();
+    pending.rebuild = true;
+}
+
+void SceneState::set_still(std::size_t index) {
+    Batch& batch = batches[index];
+    batch.set_motion({}, choose_layout(batch.asset().data(), {}, {}));
     snapshot.reset();
     pending.rebuild = true;
 }
@@ -134,7 +138,7 @@ void SceneState::set_clip(std::size_t index, std::size_t clip, Span<const double
 void SceneState::set_vertices(std::size_t index, Form form, Span<const Vec3> vertices) {
     Batch& batch = batches[index];
     const Asset& asset = batch.asset();
-    const Layout layout = choose_layout(asset.data(), {.given = form}, 0);
+    const Layout layout = choose_layout(asset.data(), {.given = form}, {});
     const char* what = form == Form::cage ? "cage vertex" : "vertex";
     device.backend().on_host([&] {
         const std::size_t per_copy =

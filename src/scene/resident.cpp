@@ -48,6 +48,7 @@ ResidentForm ResidentAsset::make_form(const Topology& topology, const std::vecto
                       .clusters = geometry_.share(clusters)};
     view.links = form.links.data();
     view.clusters = form.clusters.data();
+    view.cluster_count = clusters.size();
     view.alpha = alpha_;
     form.geometry = geometry_.upload(Span<const GeometryView>(&view, 1)).data();
     return form;

@@ -21,6 +21,15 @@ Form Copies::form() const {
     return scene_->batches[index_].layout().form;
 }
 
+std::size_t Copies::tetrahedra() const {
+    const Layout& layout = scene_->batches[index_].layout();
+    return layout.form == Form::cage ? asset().data().cage(layout.resolution).tetrahedra.size() : 0;
+}
+
+void Copies::set_still() {
+    scene_->set_still(index_);
+}
+
 void Copies::set_transforms(Span<const Transform> transforms) {
     scene_->set_transforms(index_, transforms);
 }

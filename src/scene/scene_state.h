@@ -28,6 +28,7 @@ public:
     void set_wind(std::size_t index, const Wind& wind, double time);
     void set_clip(std::size_t index, std::size_t clip, Span<const double> times);
     void set_vertices(std::size_t index, Form form, Span<const Vec3> vertices);
+    void set_still(std::size_t index);
 
     CommitStats commit();
 

@@ -24,7 +24,7 @@ struct Snapshot {
 
 class TopTree {
 public:
-    explicit TopTree(Device device)
+    explicit TopTree(const Device& device)
         : device_(device), placement_storage_(device), batch_storage_(device), tree_storage_(device) {}
 
     void upload_placements(const Placements& placements);

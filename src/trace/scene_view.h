@@ -15,9 +15,16 @@ struct GeometryView {
     const NodeLinks* links;
     const Cluster* clusters;  ///< The leaves: groups of tetrahedra in a cage, otherwise triangles.
     bool is_cage;
+    std::uint32_t cluster_count;
     CageView cage;
     Span<const std::uint32_t> source_triangles;  ///< By element of a cluster of triangles.
     AlphaView alpha;
+
+    TETRAY_HD bool has_piece(std::uint32_t piece) const {
+        const std::uint32_t leaf = leaf_of(piece);
+        if (is_cage) return leaf < cage.leaves.size() && cage.leaves[leaf].corners[lane_of(piece)] != 0;
+        return leaf < cluster_count && lane_of(piece) < clusters[leaf].count;
+    }
 
     TETRAY_HD SourcePoint to_source(std::uint32_t piece, float u, float v) const {
         if (is_cage) return cage.to_source(piece, u, v);

@@ -21,7 +21,14 @@ struct FindSurfaces {
     Span<SurfacePoint> points;
 
     TETRAY_HD void operator()(std::size_t i) const {
-        points[i] = hits[i].instance < instances.size() ? find(hits[i]) : SurfacePoint{};
+        points[i] = exists(hits[i]) ? find(hits[i]) : SurfacePoint{};
+    }
+
+    /// False for a miss, and for a hit from a commit in which its copy had another form.
+    TETRAY_HD bool exists(const Hit& hit) const {
+        if (hit.instance >= instances.size()) return false;
+        const GeometryView& geometry = *instances[hit.instance].geometry;
+        return geometry.has_piece(hit.piece) && geometry.to_source(hit.piece, 0, 0).triangle == hit.triangle;
     }
 
     TETRAY_HD SurfacePoint find(const Hit& hit) const {

@@ -38,6 +38,14 @@ TEST_P(Animation, WindBlowsInWorldSpaceHoweverACopyIsTurned) {
     EXPECT_NEAR(deflection(scene, -4, 4), 0.1F, 2e-3F);
 }
 
+TEST_P(Animation, SwayIsAFractionOfTheHeightUnderUnevenScale) {
+    Scene scene(device());
+    scene.add(bake(grid(8)), Transform::place({0, 0, 0}, {0, 0, 0}, {1, 4, 0.5F}))
+        .set_wind({.direction = {0, 0, 1}, .lean = 1, .gustiness = 0}, 0);
+    scene.commit();
+    EXPECT_NEAR(deflection(scene, 4, 16), 0.05F * 32 / 4, 1e-2F);
+}
+
 TEST_P(Animation, EachCopySwingsWithItsOwnPhaseAndGustsComeAndGo) {
     std::vector<Transform> row(20);
     for (std::size_t i = 0; i < row.size(); ++i) row[i] = Transform::place({20.0F * i, 0, 0});

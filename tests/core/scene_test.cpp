@@ -63,6 +63,27 @@ TEST_P(Edits, CopiesCanChangeFormFromOneCommitToTheNext) {
     }
 }
 
+TEST_P(Edits, AHitFromAnotherFormNeverNamesAWrongSurface) {
+    Scene scene(device());
+    Copies copy = scene.add(bake(sphere(20)));
+    copy.set_wind({.sway = 0.8F}, 0);
+    const CommitStats stats = scene.commit();
+    EXPECT_EQ(stats.tetrahedra, copy.tetrahedra());
+    const std::vector<Hit> hits = scene.intersect(rays_through(stats.bounds, 2000, 1));
+    copy.set_still();
+    EXPECT_EQ(scene.commit().tetrahedra, 0);
+    EXPECT_EQ(copy.form(), Form::rigid);
+    const Asset asset = copy.asset();
+    std::vector<SurfacePoint> points(hits.size());
+    scene.surfaces(hits, points);
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        const bool is_miss = points[i].copies == no_id;
+        EXPECT_TRUE(is_miss ||
+                    length(points[i].position -
+                           asset.rest_positions()[asset.model().mesh.triangles[hits[i].triangle][0]]) < 0.2F);
+    }
+}
+
 TEST_P(Edits, BadNumbersFromTheHostAreRefusedAndChangeNothing) {
     Scene scene(device());
     const Asset asset = bake(cube());

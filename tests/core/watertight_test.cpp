@@ -152,7 +152,10 @@ TEST_P(Watertight, AnIntegerGridHasNoHolesUnderAxisParallelRays) {
 TEST_P(Watertight, RaysAlongACagesFacesAndEdgesCannotEscape) {
     std::vector<Ray> rays;
     const auto digits = [](int number, int base) {
-        const auto digit = [&](int unit) { return static_cast<float>(number / unit % base - base / 2); };
+        const auto digit = [&](int unit) {
+            const int centered = number / unit % base - base / 2;
+            return static_cast<float>(centered);
+        };
         return Vec3{digit(1), digit(base), digit(base * base)};
     };
     for (int point = 0; point < 7 * 7 * 7; ++point) {

@@ -26,7 +26,8 @@ public:
 private:
     /// One ray in the tetrahedra of one group, a lane for each.
     struct Visit {
-        LocalRay<Float8> rays;
+        SlabRay<Float8> slabs;
+        Interval<Float8> interval;
         RaySpaceCorners<Float8> corners;
         const StaticNode* nodes;
         const PieceLeaf* leaves;
@@ -38,7 +39,7 @@ private:
     struct Queue {
         std::uint32_t size = 0;
         std::array<std::uint32_t, Capacity + lane_count> jobs;
-        std::array<Link, Capacity + lane_count> links;
+        std::array<std::uint32_t, Capacity + lane_count> indices;
     };
 
     static constexpr std::uint32_t node_batch = 128;
@@ -64,14 +65,18 @@ private:
             corners.z[i] = points.z.permute(vertex);
         }
         const LocalRay<Float8> rays = make_local_ray(corners, walk.wanted());
-        visits_[index] = {rays, corners, walk.geometry->cage.nodes.data(), walk.geometry->cage.leaves.data(),
+        visits_[index] = {SlabRay<Float8>::make(rays.origin, rays.inverse, rays.margin),
+                          rays.interval,
+                          corners,
+                          walk.geometry->cage.nodes.data(),
+                          walk.geometry->cage.leaves.data(),
                           &walk};
 
         const Mask8 entered = rays.interval.is_open() && tetrahedra > 0;
         const Int8 jobs = lane_indices() + static_cast<std::int32_t>(piece_id(index, 0));
         const Int8 roots = lane_indices() + static_cast<std::int32_t>(group.first);
         jobs.store_chosen(entered, &nodes_.jobs[nodes_.size]);
-        nodes_.size += roots.store_chosen(entered, &nodes_.links[nodes_.size]);
+        nodes_.size += roots.store_chosen(entered, &nodes_.indices[nodes_.size]);
     }
 
     /// Takes a batch from the end of the queue, which bounds the queue by the depth of the trees.
@@ -81,25 +86,28 @@ private:
         std::uint32_t leaf_count = leaves_.size;
         for (std::uint32_t i = 0; i < count; i += lane_count) {
             Int8::load(&nodes_.jobs[node_count + i]).store(&batch_.jobs[i]);
-            Int8::load(&nodes_.links[node_count + i]).store(&batch_.links[i]);
+            Int8::load(&nodes_.indices[node_count + i]).store(&batch_.indices[i]);
         }
         for (std::uint32_t i = 0; i < count; ++i) {
             const std::uint32_t job = batch_.jobs[i];
             const Visit& visit = visits_[leaf_of(job)];
             const unsigned lane = lane_of(job);
-            const StaticNode& node = visit.nodes[batch_.links[i]];
-            const auto& [slabs, interval] = visit.rays;
+            const StaticNode& node = visit.nodes[batch_.indices[i]];
+            const SlabRay<Float8>& slabs = visit.slabs;
+            const Interval<Float8>& interval = visit.interval;
             const SlabRay<float> ray{in_lane(slabs.inverse, lane), in_lane(slabs.near_offset, lane),
                                      in_lane(slabs.far_offset, lane)};
             const Mask8 entered =
                 clip_to_children(node.planes, ray, {interval.near[lane], interval.far[lane]}).is_open();
 
-            const Int8 children = Int8::load(node.links.children.data());
+            const Mask8 is_inner = lane_indices() < static_cast<std::int32_t>(node.inner_count);
+            const Int8 inner_nodes = lane_indices() + static_cast<std::int32_t>(node.node_base);
+            const Int8 leaves = lane_indices() + static_cast<std::int32_t>(node.leaf_base);
             const Int8 jobs = static_cast<std::int32_t>(job);
             jobs.store(&nodes_.jobs[node_count]);
             jobs.store(&leaves_.jobs[leaf_count]);
-            node_count += children.store_chosen(entered && children >= 0, &nodes_.links[node_count]);
-            leaf_count += children.store_chosen(entered && children < 0, &leaves_.links[leaf_count]);
+            node_count += inner_nodes.store_chosen(entered && is_inner, &nodes_.indices[node_count]);
+            leaf_count += leaves.store_chosen(entered && !is_inner, &leaves_.indices[leaf_count]);
         }
         nodes_.size = node_count;
         leaves_.size = leaf_count;
@@ -110,7 +118,7 @@ private:
         std::uint32_t survivors = 0;
         for (std::uint32_t i = 0; i < leaves_.size; ++i) {
             const std::uint32_t job = leaves_.jobs[i];
-            const std::uint32_t index = index_of(leaves_.links[i]);
+            const std::uint32_t index = leaves_.indices[i];
             const Visit& visit = visits_[leaf_of(job)];
             const PieceLeaf& leaf = visit.leaves[index];
             const auto steps = [&](int axis) { return to_float(load_widened(leaf.steps[axis].data())); };

@@ -25,7 +25,7 @@ public:
         end_ = end;
         for (std::uint32_t i = 0; i < walk_count && next_ray_ < end_; ++i) start(walks_[i]);
         while (!lists_.is_empty()) {
-            run_step(Step::node, [this](Walk& walk) { walk.visit_node<Query::wants_nearest_first>(); });
+            run_step(Step::node, [](Walk& walk) { walk.visit_node<Query::wants_nearest_first>(); });
             run_step(Step::instance, [this](Walk& walk) { walk.enter(scene_); });
             run_step(Step::triangles, [this](Walk& walk) { test_triangles(walk); });
             search_groups();

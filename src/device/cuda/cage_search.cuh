@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "cage/group_test.h"
-#include "cage/tetrahedron.h"
+#include "device/cuda/group_test.cuh"
+#include "device/cuda/static_node_test.cuh"
 #include "device/cuda/walk.cuh"
 
 namespace tetray::cuda {
@@ -35,6 +35,7 @@ public:
     TETRAY_DEVICE void run(bool is_at_group, std::uint32_t group) {
         unsigned near = is_at_group ? screen(rays_[lane_id()], group) : 0;
         const PrefixSum places(__popc(near));
+#pragma unroll 1
         for (unsigned place = places.before; near != 0; near &= near - 1) {
             queues_.tetrahedra[place++] = piece_id(lane_id(), __ffs(near) - 1);
         }
@@ -42,7 +43,7 @@ public:
         for (unsigned first = 0; first < places.total; first += warp_size) {
             const bool has_job = first + lane_id() < places.total;
             const std::uint32_t root = start_job(queues_.tetrahedra[has_job ? first + lane_id() : first]);
-            search_trees(has_job && local_ray_.interval.is_open(), root);
+            search_trees(has_job && root != no_child, root);
         }
     }
 
@@ -55,83 +56,73 @@ private:
     static TETRAY_DEVICE unsigned screen(SharedRay& ray, std::uint32_t index) {
         ray.cluster = &ray.geometry->clusters[index];
         const Cluster group = load_wide(*ray.cluster);
-        const RaySpace space = ray.space;
-        const Vec3* vertices = ray.vertices;
+        const VertexProjector project(ray);
         std::array<Projected<float>, cluster_size> points;
 #pragma unroll
         for (int i = 0; i < cluster_size; ++i) {
-            const Vec3 point = project(space, vertices[group.vertices[i]]);
+            const Vec3 point = project(group.vertices[i]);
             points[i] = {point.x, point.y};
         }
         return tetrahedra_near_ray(points, group);
     }
 
-    /// Returns the root of the tetrahedron's tree.
+    /// Returns the root of the tetrahedron's tree, or `no_child` if the ray misses it.
     TETRAY_DEVICE std::uint32_t start_job(unsigned tetrahedron) {
         owner_ = leaf_of(tetrahedron);
         const SharedRay& ray = rays_[owner_];
         const Cluster& group = *ray.cluster;
-        const RaySpace space = ray.space;
+        const VertexProjector project(ray);
         const Corners corners = __ldg(&group.corners[lane_of(tetrahedron)]);
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
-            const Vec3 point = project(space, ray.vertices[__ldg(&group.vertices[corner(corners, i)])]);
+            const Vec3 point = project(__ldg(&group.vertices[corner(corners, i)]));
             corners_.x[i] = point.x;
             corners_.y[i] = point.y;
             corners_.z[i] = point.z;
         }
-        local_ray_ = make_local_ray(corners_, ray.wanted());
+        const LocalRay<float> local_ray = make_local_ray(corners_, ray.wanted());
+        local_ray_ = HalfRay(local_ray);
         nodes_ = ray.geometry->cage.nodes.data();
         leaves_ = ray.geometry->cage.leaves.data();
-        return __ldg(&group.first) + lane_of(tetrahedron);
+        return local_ray.interval.is_open() ? __ldg(&group.first) + lane_of(tetrahedron) : no_child;
     }
 
-    TETRAY_DEVICE void search_trees(bool has_node, std::uint32_t root) {
-        unsigned job = lane_id();
-        const StaticNode* node = nodes_ + root;
-        LocalRay<float> ray = local_ray_;
-        for (;;) {
-            visit_nodes(has_node, job, *node, ray);
-            while (leaf_count_ >= (node_count_ == 0 ? 1 : leaves_per_pass)) test_leaves();
-            if (node_count_ == 0) break;
-
-            const int room =
-                static_cast<int>(CageQueues::node_capacity - CageQueues::node_reserve - node_count_);
-            const unsigned taken = ::min(::min(node_count_, warp_size),
-                                         static_cast<unsigned>(::max(room / (node_width - 1), 1)));
-            node_count_ -= taken;
-            has_node = lane_id() < taken;
-            const std::uint32_t item = queues_.nodes[node_count_ + (has_node ? lane_id() : 0)];
-            job = job_of(item);
-            node = from_lane(nodes_, job) + index_in(item);
-            ray = from_lane(local_ray_, job);
+    /// Each step appears once here: the loop must fit in the instruction cache.
+    TETRAY_DEVICE void search_trees(bool has_root, std::uint32_t root) {
+        const unsigned roots = vote(has_root);
+        if (has_root) queues_.nodes[rank_in(roots)] = root * warp_size + lane_id();
+        node_count_ = __popc(roots);
+        while (node_count_ + leaf_count_ + survivor_count_ != 0) {
+            __syncwarp();
+            if (node_count_ != 0 && leaf_count_ < leaves_per_pass) visit_nodes();
+            const unsigned least_leaves = node_count_ == 0 ? 1 : leaves_per_pass;
+            while (leaf_count_ >= least_leaves && survivor_count_ < warp_size) test_leaves();
+            if (survivor_count_ >= (node_count_ + leaf_count_ == 0 ? 1 : warp_size)) confirm();
         }
-        if (survivor_count_ != 0) confirm();
     }
 
-    TETRAY_DEVICE void visit_nodes(bool has_node, unsigned job, const StaticNode& node,
-                                   const LocalRay<float>& ray) {
-        NodeLinks links;
-        unsigned entered = 0;
-        unsigned leaves = 0;
-        if (has_node) {
-            links = load_wide(node.links);
-            clip_to_children(node.planes, ray.slabs, ray.interval, [&](int child, Interval<float> clipped) {
-                if (clipped.is_open()) entered |= 1U << child;
-                if (is_leaf(links.children[child])) leaves |= 1U << child;
-            });
-        }
-        const PrefixSum places(__popc(entered & ~leaves) | __popc(entered & leaves) << 16);
-        std::uint32_t* next_node = &queues_.nodes[node_count_ + (places.before & 0xFFFF)];
-        std::uint32_t* next_leaf = &queues_.leaves[leaf_count_ + (places.before >> 16)];
+    TETRAY_DEVICE void visit_nodes() {
+        const int room = static_cast<int>(CageQueues::node_capacity - CageQueues::node_reserve - node_count_);
+        const unsigned taken =
+            ::min(::min(node_count_, warp_size), static_cast<unsigned>(::max(room / (node_width - 1), 1)));
+        node_count_ -= taken;
+        const std::uint32_t item = queues_.nodes[node_count_ + (lane_id() < taken ? lane_id() : 0)];
+        const unsigned job = job_of(item);
+        const StaticNode& node = from_lane(nodes_, job)[index_in(item)];
+        const unsigned children = from_lane(local_ray_, job).entered_children(node);
+        const auto [inner_count, node_base, leaf_base, padding] =
+            __ldg(reinterpret_cast<const uint4*>(&node.inner_count));
+        const unsigned entered = lane_id() < taken ? children : 0;
+        const unsigned inner = entered & ((1U << inner_count) - 1);
+
+        const PrefixSum places(__popc(inner) | __popc(entered ^ inner) << 16);
+        const auto push = [job](unsigned bits, std::uint32_t base, std::uint32_t* next) {
+#pragma unroll 1
+            for (; bits != 0; bits &= bits - 1) *next++ = (base + __ffs(bits) - 1) * warp_size + job;
+        };
         __syncwarp();
-#pragma unroll
-        for (int child = 0; child < node_width; ++child) {
-            // The shift pushes the leaf flag out.
-            const std::uint32_t item = links.children[child] * warp_size + job;
-            if ((entered & ~leaves) >> child & 1) *next_node++ = item;
-            if ((entered & leaves) >> child & 1) *next_leaf++ = item;
-        }
+        push(inner, node_base, &queues_.nodes[node_count_ + (places.before & 0xFFFF)]);
+        push(entered ^ inner, leaf_base, &queues_.leaves[leaf_count_ + (places.before >> 16)]);
         node_count_ += places.total & 0xFFFF;
         leaf_count_ += places.total >> 16;
         __syncwarp();
@@ -156,13 +147,11 @@ private:
         const bool survives = may_cross(point(0), point(1), point(2)) && corners != 0 && team < taken;
 
         const unsigned survivors = vote(survives);
-        if (survivors == 0) return;
         if (survives) {
             queues_.survivors[survivor_count_ + rank_in(survivors)] = item;
             queues_.survivor_lanes[survivor_count_ + rank_in(survivors)] = lane;
         }
         survivor_count_ += __popc(survivors);
-        if (survivor_count_ >= warp_size) confirm();
     }
 
     TETRAY_DEVICE void confirm() {
@@ -203,7 +192,7 @@ private:
     // This thread's job.
     unsigned owner_;
     RaySpaceCorners<float> corners_;
-    LocalRay<float> local_ray_;
+    HalfRay local_ray_;
     const StaticNode* nodes_;
     const PieceLeaf* leaves_;
 };

@@ -64,12 +64,12 @@ template <class Query>
 TETRAY_DEVICE void test_triangles(const SceneView& scene, const Query& query, SharedRay& ray,
                                   std::uint32_t leaf) {
     const Cluster& cluster = ray.geometry->clusters[leaf];
-    const RaySpace space = ray.space;
+    const VertexProjector project(ray);
     const std::uint32_t count = __ldg(&cluster.count);
     for (std::uint32_t lane = 0; lane < count; ++lane) {
         const Corners corners = __ldg(&cluster.corners[lane]);
         const auto point = [&](int index) {
-            return project(space, ray.vertices[__ldg(&cluster.vertices[corner(corners, index)])]);
+            return project(__ldg(&cluster.vertices[corner(corners, index)]));
         };
         const Vec3 a = point(0), b = point(1), c = point(2);
         Contact contact{{}, ray.instance, piece_id(leaf, lane)};
@@ -147,7 +147,7 @@ unsigned knob(const char* name, unsigned fallback) {
 }  // namespace
 
 void trace(const SceneView& scene, const Query& query, std::uint64_t* next_ray) {
-    const Tuning tuning{knob("T_NODES", 5), knob("T_INST", 6), knob("T_REFILL", 6), knob("T_CHUNK", 32)};
+    const Tuning tuning{knob("T_NODES", 8), knob("T_INST", 6), knob("T_REFILL", 16), knob("T_CHUNK", 32)};
     std::visit(
         [&](const auto& chosen) {
             const std::size_t blocks =

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "device/cuda/node_test.cuh"
+#include "device/cuda/warp.cuh"
 #include "trace/search.h"
 
 namespace tetray::cuda {
@@ -29,12 +29,42 @@ struct alignas(16) SharedRay {
     TETRAY_DEVICE Interval<float> wanted() const { return {tmin, best.crossing.t}; }
 };
 
-/// Reads a posed vertex with its axes already in the ray's order.
-TETRAY_DEVICE Vec3 project(const RaySpace& space, const Vec3& vertex) {
-    const float* coordinates = &vertex.x;
-    return space.project_reordered<float>({__ldg(coordinates + space.axis(0)),
-                                           __ldg(coordinates + space.axis(1)),
-                                           __ldg(coordinates + space.axis(2))});
+/// Reads a copy's posed vertices, with their axes already in the ray's order, and projects them.
+class VertexProjector {
+public:
+    TETRAY_DEVICE explicit VertexProjector(const SharedRay& ray) : space_(ray.space) {
+#pragma unroll
+        for (int i = 0; i < 3; ++i) coordinates_[i] = &ray.vertices->x + space_.axis(i);
+    }
+
+    TETRAY_DEVICE Vec3 operator()(std::uint32_t vertex) const {
+        const auto read = [&](int i) { return __ldg(coordinates_[i] + 3 * vertex); };
+        return space_.project_reordered<float>({read(0), read(1), read(2)});
+    }
+
+private:
+    RaySpace space_;
+    std::array<const float*, 3> coordinates_;
+};
+
+/// Calls `visit(child, clipped)` for each child, with the part of `interval` that lies in its box.
+template <class Visit>
+TETRAY_DEVICE void clip_to_children(const NodePlanes<float>& planes, const SlabRay<float>& ray,
+                                    Interval<float> interval, const Visit& visit) {
+    std::array<std::array<float, node_width>, 3> near, far;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+        const unsigned side = near_side(ray.inverse[axis]);
+        near[axis] = load_wide(planes[axis][side]);
+        far[axis] = load_wide(planes[axis][side ^ 1]);
+    }
+#pragma unroll
+    for (int child = 0; child < node_width; ++child) {
+        const auto of = [child](const auto& rows) {
+            return Vec3{rows[0][child], rows[1][child], rows[2][child]};
+        };
+        visit(child, clip_to_box<float>(ray, of(near), of(far), interval));
+    }
 }
 
 /// The children of one node that a ray has yet to visit.

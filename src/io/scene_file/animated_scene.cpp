@@ -76,11 +76,10 @@ void AnimatedScene::Motion::set_time(double time) {
 }
 
 CommitStats AnimatedScene::pose(double time) {
-    if (last_commit_ && !moves()) return *last_commit_;
     for (Motion& motion : motions_) motion.set_time(time);
-    last_commit_ = scene_.commit();
-    bake_ms_ += last_commit_->prepare_ms;
-    return *last_commit_;
+    CommitStats stats = scene_.commit();
+    bake_ms_ += stats.prepare_ms;
+    return stats;
 }
 
 Box AnimatedScene::swept_bounds() {
