@@ -17,8 +17,7 @@ public:
     /// Objects with the same model and options share one bake. Nothing is committed yet.
     explicit AnimatedScene(const SceneDescription& description, const Device& device = Device());
 
-    /// Sets every wind and clip to `time` seconds, and commits. If nothing moves, only the first call does
-    /// any work, and later calls repeat its answer.
+    /// Sets every wind and clip to `time` seconds,  and commits.
     CommitStats pose(double time);
 
     /// Whether any object has a wind or a clip.

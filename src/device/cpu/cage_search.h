@@ -15,7 +15,9 @@ public:
     /// Calls `record(walk, crossing, piece, corners)` for each piece crossed in each walk's current group.
     template <class Record>
     TETRAY_HD void run(Span<Walk*> walks, const Record& record) {
-        for (std::uint32_t i = 0; i < walks.size(); ++i) enter_group(*walks[i], i);
+        // Two short loops overlap their iterations better than one long one.
+        for (std::uint32_t i = 0; i < walks.size(); ++i) project_group(*walks[i], visits_[i]);
+        for (std::uint32_t i = 0; i < walks.size(); ++i) enter_tetrahedra(i);
         while (nodes_.size != 0) {
             visit_nodes();
             if (leaves_.size > leaf_batch) test_leaves(record);
@@ -31,6 +33,7 @@ private:
         RaySpaceCorners<Float8> corners;
         const StaticNode* nodes;
         const PieceLeaf* leaves;
+        const Cluster* group;
         Walk* walk;
     };
 
@@ -53,26 +56,31 @@ private:
         return {v.x[lane], v.y[lane], v.z[lane]};
     }
 
-    TETRAY_HD void enter_group(Walk& walk, std::uint32_t index) {
+    static TETRAY_HD void project_group(Walk& walk, Visit& visit) {
         const Cluster& group = walk.cluster();
         const Vector3<Float8> points = walk.project(group);
         const Int8 tetrahedra = load_widened(group.corners.data());
-        RaySpaceCorners<Float8> corners;
         for (int i = 0; i < 4; ++i) {
             const Int8 vertex = corner(tetrahedra, i);
-            corners.x[i] = points.x.permute(vertex);
-            corners.y[i] = points.y.permute(vertex);
-            corners.z[i] = points.z.permute(vertex);
+            visit.corners.x[i] = points.x.permute(vertex);
+            visit.corners.y[i] = points.y.permute(vertex);
+            visit.corners.z[i] = points.z.permute(vertex);
         }
-        const LocalRay<Float8> rays = make_local_ray(corners, walk.wanted());
-        visits_[index] = {SlabRay<Float8>::make(rays.origin, rays.inverse, rays.margin),
-                          rays.interval,
-                          corners,
-                          walk.geometry->cage.nodes.data(),
-                          walk.geometry->cage.leaves.data(),
-                          &walk};
+        visit.nodes = walk.geometry->cage.nodes.data();
+        visit.leaves = walk.geometry->cage.leaves.data();
+        visit.group = &group;
+        visit.walk = &walk;
+    }
 
-        const Mask8 entered = rays.interval.is_open() && tetrahedra > 0;
+    TETRAY_HD void enter_tetrahedra(std::uint32_t index) {
+        Visit& visit = visits_[index];
+        const Cluster& group = *visit.group;
+        const LocalRay<Float8> rays = make_local_ray(visit.corners, visit.walk->wanted());
+        visit.slabs = SlabRay<Float8>::make(rays.origin, rays.inverse, rays.margin);
+        visit.interval = rays.interval;
+
+        const Mask8 entered =
+            rays.interval.is_open() && lane_indices() < static_cast<std::int32_t>(group.count);
         const Int8 jobs = lane_indices() + static_cast<std::int32_t>(piece_id(index, 0));
         const Int8 roots = lane_indices() + static_cast<std::int32_t>(group.first);
         jobs.store_chosen(entered, &nodes_.jobs[nodes_.size]);
@@ -87,6 +95,11 @@ private:
         for (std::uint32_t i = 0; i < count; i += lane_count) {
             Int8::load(&nodes_.jobs[node_count + i]).store(&batch_.jobs[i]);
             Int8::load(&nodes_.indices[node_count + i]).store(&batch_.indices[i]);
+        }
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const StaticNode& node = visits_[leaf_of(batch_.jobs[i])].nodes[batch_.indices[i]];
+            __builtin_prefetch(&node);
+            __builtin_prefetch(&node.inner_count);
         }
         for (std::uint32_t i = 0; i < count; ++i) {
             const std::uint32_t job = batch_.jobs[i];
@@ -115,6 +128,8 @@ private:
 
     template <class Record>
     TETRAY_HD void test_leaves(const Record& record) {
+        for (std::uint32_t i = 0; i < leaves_.size; ++i)
+            __builtin_prefetch(&visits_[leaf_of(leaves_.jobs[i])].leaves[leaves_.indices[i]]);
         std::uint32_t survivors = 0;
         for (std::uint32_t i = 0; i < leaves_.size; ++i) {
             const std::uint32_t job = leaves_.jobs[i];

@@ -1,7 +1,6 @@
 // The GPU's traversal. Warps stay until the rays run out (Aila and Laine, "Understanding the Efficiency of
 // Ray Traversal on GPUs", 2009), and vote on which step to run next.
 #include <algorithm>
-#include <cstdlib>
 
 #include "device/cuda/cage_search.cuh"
 #include "device/cuda/launch.cuh"
@@ -12,14 +11,11 @@ namespace {
 
 constexpr unsigned warps_per_block = 4;
 constexpr unsigned block_size = warps_per_block * warp_size;
-#ifndef BLOCKS
-#define BLOCKS 5
-#endif
-constexpr unsigned blocks_per_multiprocessor = BLOCKS;
+/// More blocks hide more latency, but each thread then has fewer registers than the traversal needs.
+constexpr unsigned blocks_per_multiprocessor = 5;
 
-struct Tuning {
-    unsigned least_nodes, instance_quorum, refill_quorum, chunk;
-};
+/// A warp takes new rays once this many threads are free. Sooner would mix rays that share no nodes.
+constexpr unsigned refill_quorum = 24;
 
 struct WarpMemory {
     std::array<SharedRay, warp_size> rays;
@@ -29,8 +25,7 @@ struct WarpMemory {
 /// Hands a warp runs of neighbouring rays, which tend to need the same nodes.
 class RaySupply {
 public:
-    TETRAY_DEVICE RaySupply(std::uint64_t* counter, std::uint64_t count, unsigned chunk)
-        : counter_(counter), count_(count), chunk_(chunk) {}
+    TETRAY_DEVICE RaySupply(std::uint64_t* counter, std::uint64_t count) : counter_(counter), count_(count) {}
 
     TETRAY_DEVICE bool is_exhausted() const { return next_ >= count_; }
 
@@ -45,17 +40,16 @@ public:
             left_ -= count;
             return index;
         }
-        const std::uint64_t fresh = from_lane(lane_id() == 0 ? fetch_add(counter_, chunk_) : 0, 0);
+        const std::uint64_t fresh = from_lane(lane_id() == 0 ? fetch_add(counter_, warp_size) : 0, 0);
         if (rank >= left_) index = fresh + (rank - left_);
         next_ = fresh + (count - left_);
-        left_ = chunk_ - (count - left_);
+        left_ = warp_size - (count - left_);
         return index;
     }
 
 private:
     std::uint64_t* counter_;
     std::uint64_t count_;
-    unsigned chunk_;
     std::uint64_t next_ = 0;
     unsigned left_ = 0;
 };
@@ -83,17 +77,17 @@ TETRAY_DEVICE void test_triangles(const SceneView& scene, const Query& query, Sh
 template <class Query>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     trace_rays(const __grid_constant__ SceneView scene, const __grid_constant__ Query query,
-               std::uint64_t* counter, Tuning tuning) {
+               std::uint64_t* counter) {
     __shared__ WarpMemory block_memory[warps_per_block];
     WarpMemory& memory = block_memory[threadIdx.x / warp_size];
     SharedRay& ray = memory.rays[lane_id()];
     WalkStack stack;
     Walk walk(ray, stack);
-    RaySupply supply(counter, query.rays.size(), tuning.chunk);
+    RaySupply supply(counter, query.rays.size());
 
     for (;;) {
         const unsigned free = count_votes(walk.step() >= Step::finish);
-        if (free == warp_size || (free >= tuning.refill_quorum && !supply.is_exhausted())) {
+        if (free == warp_size || (free >= refill_quorum && !supply.is_exhausted())) {
             if (walk.step() == Step::finish) {
                 query.finish(scene, ray.index, ray.scale, ray.best);
                 walk.stop();
@@ -104,14 +98,11 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
                 walk.start(scene, query.rays[index], index);
         }
 
-        const unsigned entering = count_votes(walk.step() == Step::instance);
-        unsigned walking = count_votes(walk.step() == Step::node);
-        if (entering >= tuning.instance_quorum || entering > walking) {
-            if (walk.step() == Step::instance) walk.enter(scene, query.rays[ray.index]);
-        }
+        if (walk.step() == Step::instance) walk.enter(scene, query.rays[ray.index]);
         if (walk.step() == Step::node) walk.visit_node<Query::wants_nearest_first>(scene);
 
-        walking = count_votes(walk.step() <= Step::instance);
+        // Leaves cost far more than a node, so they wait for company.
+        const unsigned walking = count_votes(walk.step() <= Step::instance);
         const unsigned at_triangles = count_votes(walk.step() == Step::triangles);
         const unsigned at_groups = count_votes(walk.step() == Step::group);
         bool has_searched = false;
@@ -119,7 +110,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
             test_triangles(scene, query, ray, walk.leaf());
             has_searched = true;
         }
-        if (at_groups != 0 && at_groups * tuning.least_nodes >= walking * 16) {
+        if (at_groups > 2 * walking) {
             __syncwarp();
             CageSearch<Query>(scene, query, memory.rays.data(), memory.queues)
                 .run(walk.step() == Step::group, walk.leaf());
@@ -139,20 +130,14 @@ unsigned resident_blocks() {
     return blocks;
 }
 
-unsigned knob(const char* name, unsigned fallback) {
-    const char* text = std::getenv(name);
-    return text ? std::atoi(text) : fallback;
-}
-
 }  // namespace
 
 void trace(const SceneView& scene, const Query& query, std::uint64_t* next_ray) {
-    const Tuning tuning{knob("T_NODES", 8), knob("T_INST", 6), knob("T_REFILL", 16), knob("T_CHUNK", 32)};
     std::visit(
         [&](const auto& chosen) {
             const std::size_t blocks =
                 std::min<std::size_t>((chosen.rays.size() + block_size - 1) / block_size, resident_blocks());
-            trace_rays<<<blocks, block_size, 0, cudaStreamPerThread>>>(scene, chosen, next_ray, tuning);
+            trace_rays<<<blocks, block_size, 0, cudaStreamPerThread>>>(scene, chosen, next_ray);
         },
         query);
     check(cudaGetLastError(), "launch a kernel");
