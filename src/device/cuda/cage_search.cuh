@@ -115,16 +115,17 @@ private:
         const unsigned entered = lane_id() < taken ? children : 0;
         const unsigned inner = entered & ((1U << inner_count) - 1);
 
-        const PrefixSum places(__popc(inner) | __popc(entered ^ inner) << 16);
-        const auto push = [job](unsigned bits, std::uint32_t base, std::uint32_t* next) {
-#pragma unroll 1
-            for (; bits != 0; bits &= bits - 1) *next++ = (base + __ffs(bits) - 1) * warp_size + job;
+        const auto push = [job](unsigned bits, std::uint32_t base, std::uint32_t* queue, unsigned& count) {
+            for (unsigned lanes = vote(bits != 0); lanes != 0; lanes = vote(bits != 0)) {
+                const unsigned child = 31 - __clz(bits);
+                if (bits != 0) queue[count + rank_in(lanes)] = (base + child) * warp_size + job;
+                bits &= ~(1U << child % warp_size);
+                count += __popc(lanes);
+            }
         };
         __syncwarp();
-        push(inner, node_base, &queues_.nodes[node_count_ + (places.before & 0xFFFF)]);
-        push(entered ^ inner, leaf_base, &queues_.leaves[leaf_count_ + (places.before >> 16)]);
-        node_count_ += places.total & 0xFFFF;
-        leaf_count_ += places.total >> 16;
+        push(inner, node_base, queues_.nodes.data(), node_count_);
+        push(entered ^ inner, leaf_base, queues_.leaves.data(), leaf_count_);
         __syncwarp();
     }
 
