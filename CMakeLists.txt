@@ -13,6 +13,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/compilers.cmake)
 
+if(TETRAY_TESTS)
+    enable_testing()
+endif()
+
 add_subdirectory(src)
 add_subdirectory(src/render)
 if(TETRAY_IO)
@@ -22,7 +26,6 @@ if(TETRAY_IO)
         add_subdirectory(benchmarks)
     endif()
     if(TETRAY_TESTS)
-        enable_testing()
         add_subdirectory(tests)
     endif()
 endif()

@@ -7,6 +7,7 @@ add_executable(tetray-bench
     embree_instances.cpp
     embree_meshes.cpp
     embree_trace.cpp
+    heat_map.cpp
     kernels.cu
     main.cpp
     race.cpp
@@ -16,3 +17,11 @@ add_executable(tetray-bench
 tetray_configure(tetray-bench)
 target_link_libraries(tetray-bench PRIVATE tetray::io CLI11::CLI11 embree nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# A run fails if Embree's hits differ from Tetray's, so small runs serve as tests.
+if(TETRAY_TESTS)
+    foreach(name IN ITEMS grass forest sensor bounce)
+        add_test(NAME Benchmark.AgreesWithEmbree/${name}
+            COMMAND tetray-bench ${name} --scale 0.004 --size 160x90 --frames 1)
+    endforeach()
+endif()

@@ -7,6 +7,8 @@
 
 #include "core/fail.h"
 #include "embree_contender.h"
+#include "heat_map.h"
+#include "io/files.h"
 #include "report.h"
 
 namespace tetray::bench {
@@ -18,6 +20,7 @@ struct Options {
     DeviceOptions device;
     int frames = 7;
     std::string baselines = "all";
+    std::filesystem::path heat_map;
     bool json = false;
 };
 
@@ -54,6 +57,8 @@ void describe_options(CLI::App& app, Options& options) {
     app.add_option("--baselines", options.baselines, "Which to run")
         ->check(CLI::IsMember({"all", "instances", "refit", "none"}))
         ->capture_default_str();
+    app.add_option("--heat-map", options.heat_map,
+                   "Counts the work of each view ray, and saves it as a PNG file");
     app.add_flag("--json", options.json, "Print JSON instead of a table");
 }
 
@@ -80,12 +85,17 @@ void run(const Options& options) {
     const int threads =
         options.device.threads > 0 ? options.device.threads : tbb::info::default_concurrency();
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    if (!options.heat_map.empty()) check_writable(options.heat_map);
     const Device device(options.device);
     const Workload workload = make_workload(options.name, options.workload);
     TetrayContender tetray(workload, device);
     const std::vector<Baseline> baselines = make_baselines(options.baselines, workload, tetray.scene());
     const std::vector<Result> results = race(workload, tetray, baselines, options.frames);
     (options.json ? print_json : print_table)(options.name, tetray, results);
+    if (!options.heat_map.empty()) {
+        tetray.update({0});
+        save_heat_map(workload, tetray.scene(), options.heat_map);
+    }
     for (const Result& result : results) {
         if (result.disagreement > max_disagreement) {
             fail("{} disagrees on {:.3f}% of rays, but the limit is {}%", result.name,

@@ -15,19 +15,8 @@ namespace {
 
 constexpr float radians_per_degree = std::numbers::pi_v<float> / 180;
 
-/// Calls `visit(x, y)` in tiles of 8 x 8, each made of four of 4 x 4: the order that packets like best.
-template <class Visit>
-void for_each_in_tiles(std::uint32_t width, std::uint32_t height, const Visit& visit) {
-    for (std::uint32_t top = 0; top < height; top += 8) {
-        for (std::uint32_t left = 0; left < width; left += 8) {
-            for (std::uint32_t i = 0; i < 64; ++i) {
-                const std::uint32_t x = left + i % 4 + i / 16 % 2 * 4;
-                const std::uint32_t y = top + i / 4 % 4 + i / 32 * 4;
-                if (x < width && y < height) visit(static_cast<float>(x), static_cast<float>(y));
-            }
-        }
-    }
-}
+constexpr std::uint32_t azimuths = 1024;
+constexpr std::uint32_t beams = 128;
 
 void end_at_ground(Ray& ray) {
     if (ray.direction.y < 0) ray.tmax = min(ray.tmax, max(-ray.origin.y / ray.direction.y, 0));
@@ -51,8 +40,6 @@ std::vector<Ray> camera_rays(Camera camera, const WorkloadOptions& options) {
 }
 
 std::vector<Ray> lidar_rays() {
-    constexpr std::uint32_t azimuths = 1024;
-    constexpr std::uint32_t beams = 128;
     constexpr float half_fan = 22.5F * radians_per_degree;
     constexpr float range = 120;
     std::vector<Ray> rays;
@@ -116,6 +103,8 @@ Workload make_workload(const std::string& name, const WorkloadOptions& options) 
         name == "static" ? static_workload(options) : Workload{meadow_objects(layout_of(name, options))};
     workload.view_rays =
         name == "sensor" ? lidar_rays() : camera_rays(workload.scene.camera.value_or(Camera{}), options);
+    workload.view_width = name == "sensor" ? azimuths : options.width;
+    workload.view_height = name == "sensor" ? beams : options.height;
     if (workload.has_ground) std::ranges::for_each(workload.view_rays, end_at_ground);
     if (name == "bounce") {
         workload.traces_view_rays = false;

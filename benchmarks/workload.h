@@ -29,11 +29,27 @@ struct Workload {
     bool is_static = false;
 
     std::vector<Ray> view_rays;  ///< From the camera or the sensor; neighbours are close together.
+    std::uint32_t view_width = 0, view_height = 0;
     bool traces_view_rays = true;
     std::optional<ShadowRule> shadows;  ///< Each view ray that ends on something is followed by a shadow ray.
     std::size_t diffuse_ray_count = 0;  ///< From points that the view rays see.
     float ray_offset = 1e-3F;           ///< Where shadow and diffuse rays begin.
 };
+
+/// Calls `visit(x, y)` in the order of the view rays: in tiles of 8 x 8, each made of four of 4 x 4, as
+/// packets like best.
+template <class Visit>
+void for_each_in_tiles(std::uint32_t width, std::uint32_t height, const Visit& visit) {
+    for (std::uint32_t top = 0; top < height; top += 8) {
+        for (std::uint32_t left = 0; left < width; left += 8) {
+            for (std::uint32_t i = 0; i < 64; ++i) {
+                const std::uint32_t x = left + i % 4 + i / 16 % 2 * 4;
+                const std::uint32_t y = top + i / 4 % 4 + i / 32 * 4;
+                if (x < width && y < height) visit(x, y);
+            }
+        }
+    }
+}
 
 std::vector<std::string> workload_names();
 Workload make_workload(const std::string& name, const WorkloadOptions& options);

@@ -38,6 +38,14 @@ struct Hit {
     TETRAY_HD explicit operator bool() const { return instance != no_id; }
 };
 
+/// The work that finding one ray's closest hit took. Devices order their work differently, so counts differ.
+struct RayCost {
+    std::uint32_t nodes = 0;         ///< Visited in the tree over copies and in the copies' trees.
+    std::uint32_t tetrahedra = 0;    ///< Entered.
+    std::uint32_t static_nodes = 0;  ///< Visited inside those.
+    std::uint32_t triangles = 0;     ///< Tested.
+};
+
 /// The posed surface at a hit, in world space.
 struct SurfacePoint {
     Vec3 position{0, 0, 0};

@@ -134,6 +134,9 @@ public:
     /// Every hit of each ray. A crossing at a shared edge or vertex is reported once.
     Crossings intersect_all(Span<const Ray> rays) const;
 
+    /// Traces as `intersect` does, and counts the work. The other queries pay nothing for these counters.
+    void count_work(Span<const Ray> rays, Span<RayCost> costs) const;
+
     /// The surface at each hit. A hit of an earlier commit gives its point in the new pose, or counts as a
     /// miss if its copy has since changed its form or cage.
     void surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const;

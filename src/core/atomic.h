@@ -15,6 +15,14 @@ TETRAY_HD std::uint64_t fetch_add(std::uint64_t* counter, std::uint64_t amount) 
 #endif
 }
 
+TETRAY_HD std::uint32_t fetch_add(std::uint32_t* counter, std::uint32_t amount) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(counter, amount);
+#else
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+#endif
+}
+
 /// Sets a flag that other threads may be setting too.
 TETRAY_HD void raise_flag(std::uint8_t* flag) {
 #ifdef __CUDA_ARCH__

@@ -98,6 +98,14 @@ Crossings Scene::intersect_all(Span<const Ray> rays) const {
     return crossings;
 }
 
+void Scene::count_work(Span<const Ray> rays, Span<RayCost> costs) const {
+    run_batch(*state_, rays, costs,
+              [&](const Snapshot& snapshot, Span<const Ray> inputs, Span<RayCost> outputs) {
+                  device().backend().set_to_zero(outputs.data(), outputs.size_bytes());
+                  device().backend().trace(snapshot.scene, CostQuery{inputs, outputs});
+              });
+}
+
 void Scene::surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const {
     run_batch(*state_, hits, points,
               [&](const Snapshot& snapshot, Span<const Hit> inputs, Span<SurfacePoint> outputs) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <variant>
 
 #include "core/atomic.h"
@@ -69,6 +70,32 @@ struct AllHitsQuery {
                           const Contact& /*best*/) const {}
 };
 
-using Query = std::variant<ClosestQuery, OcclusionQuery, AllHitsQuery>;
+/// Searches as `ClosestQuery` does. The costs start at zero.
+struct CostQuery {
+    static constexpr bool wants_nearest_first = true;
+
+    Span<const Ray> rays;
+    Span<RayCost> costs;
+
+    TETRAY_HD void record(const SceneView& scene, std::size_t ray, const Contact& found,
+                          Contact& best) const {
+        ClosestQuery{}.record(scene, ray, found, best);
+    }
+
+    TETRAY_HD void finish(const SceneView& /*scene*/, std::size_t /*ray*/, float /*scale*/,
+                          const Contact& /*best*/) const {}
+};
+
+template <class Query>
+inline constexpr bool counts_work = std::is_same_v<Query, CostQuery>;
+
+/// Adds to one of a ray's counters. For any query but `CostQuery` it compiles to nothing.
+template <class Query>
+TETRAY_HD void tally(const Query& query, std::size_t ray, std::uint32_t RayCost::* counter,
+                     std::uint32_t amount = 1) {
+    if constexpr (counts_work<Query>) fetch_add(&(query.costs[ray].*counter), amount);
+}
+
+using Query = std::variant<ClosestQuery, OcclusionQuery, AllHitsQuery, CostQuery>;
 
 }  // namespace tetray

@@ -195,6 +195,21 @@ TEST_P(Query, DeviceBuffersAndManyThreadsGiveTheSameHits) {
     for (auto& thread : threads) EXPECT_TRUE(std::ranges::equal(thread.get(), expected, identical));
 }
 
+TEST_P(Query, CountersGiveTheStepsOfEachRay) {
+    // One triangle, within one tetrahedron of a cage of one cell. Each tree is a single node.
+    const Model model{.mesh = {{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}}, {{0, 1, 2}}}};
+    const std::array rays{Ray{{0.7F, 0.2F, 1}, {0, 0, -1}}, Ray{{5, 5, 1}, {0, 0, -1}}};
+    const auto steps = [](RayCost cost) {
+        return std::array{cost.nodes, cost.tetrahedra, cost.static_nodes, cost.triangles};
+    };
+    std::array<RayCost, 2> costs;
+    pose_in_cage(device(), model, {1, 1, 1}, std::identity()).scene.count_work(rays, costs);
+    EXPECT_THAT(steps(costs[0]), testing::ElementsAre(2, 1, 1, 1));
+    EXPECT_THAT(steps(costs[1]), testing::ElementsAre(1, 0, 0, 0));
+    pose_as(Form::rigid, device(), model).scene.count_work(rays, costs);
+    EXPECT_THAT(steps(costs[0]), testing::ElementsAre(2, 0, 0, 1));
+}
+
 TEST_P(Query, AnEmptySceneMissesAndNoRaysGiveNoHits) {
     Scene scene(device());
     EXPECT_TRUE(scene.commit().bounds.is_empty());

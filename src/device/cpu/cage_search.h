@@ -7,14 +7,17 @@
 
 #include "cage/tetrahedron.h"
 #include "device/cpu/walk.h"
+#include "trace/queries.h"
 
 namespace tetray::HWY_NAMESPACE {
 
+template <class Query>
 class CageSearch {
 public:
     /// Calls `record(walk, crossing, piece, corners)` for each piece crossed in each walk's current group.
     template <class Record>
-    TETRAY_HD void run(Span<Walk*> walks, const Record& record) {
+    TETRAY_HD void run(const Query& query, Span<Walk*> walks, const Record& record) {
+        query_ = &query;
         // Two short loops overlap their iterations better than one long one.
         for (std::uint32_t i = 0; i < walks.size(); ++i) project_group(*walks[i], visits_[i]);
         for (std::uint32_t i = 0; i < walks.size(); ++i) enter_tetrahedra(i);
@@ -81,6 +84,7 @@ private:
 
         const Mask8 entered =
             rays.interval.is_open() && lane_indices() < static_cast<std::int32_t>(group.count);
+        tally(*query_, visit.walk->ray, &RayCost::tetrahedra, __builtin_popcount(entered.bits()));
         const Int8 jobs = lane_indices() + static_cast<std::int32_t>(piece_id(index, 0));
         const Int8 roots = lane_indices() + static_cast<std::int32_t>(group.first);
         jobs.store_chosen(entered, &nodes_.jobs[nodes_.size]);
@@ -106,6 +110,7 @@ private:
             const Visit& visit = visits_[leaf_of(job)];
             const unsigned lane = lane_of(job);
             const StaticNode& node = visit.nodes[batch_.indices[i]];
+            tally(*query_, visit.walk->ray, &RayCost::static_nodes);
             const SlabRay<Float8>& slabs = visit.slabs;
             const Interval<Float8>& interval = visit.interval;
             const SlabRay<float> ray{in_lane(slabs.inverse, lane), in_lane(slabs.near_offset, lane),
@@ -136,6 +141,8 @@ private:
             const std::uint32_t index = leaves_.indices[i];
             const Visit& visit = visits_[leaf_of(job)];
             const PieceLeaf& leaf = visit.leaves[index];
+            tally(*query_, visit.walk->ray, &RayCost::triangles,
+                  __builtin_popcount((load_widened(leaf.corners.data()) > 0).bits()));
             const auto steps = [&](int axis) { return to_float(load_widened(leaf.steps[axis].data())); };
             const CornerValues<Float8> weights = corner_weights<Float8>({steps(0), steps(1), steps(2)});
             const unsigned lanes = candidates({blend(weights, in_lane(visit.corners.x, lane_of(job))),
@@ -174,6 +181,7 @@ private:
 
     static constexpr std::size_t leaf_capacity = leaf_batch + node_batch * node_width;
 
+    const Query* query_;
     std::array<Visit, walk_count> visits_;
     Queue<walk_count * cluster_size + max_tree_depth * node_batch * node_width> nodes_;
     Queue<node_batch> batch_;

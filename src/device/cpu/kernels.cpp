@@ -4,9 +4,6 @@
 // and use instructions that the machine lacks. Flattening leaves no such function; a test checks that.
 #include "device/cpu/kernels.h"
 
-#include <cstdlib>
-#include <new>
-
 #include "device/cpu/tracer.h"
 
 namespace tetray::HWY_NAMESPACE {

@@ -25,7 +25,10 @@ public:
         end_ = end;
         for (std::uint32_t i = 0; i < walk_count && next_ray_ < end_; ++i) start(walks_[i]);
         while (!lists_.is_empty()) {
-            run_step(Step::node, [](Walk& walk) { walk.visit_node<Query::wants_nearest_first>(); });
+            run_step(Step::node, [this](Walk& walk) {
+                tally(query_, walk.ray, &RayCost::nodes);
+                walk.visit_node<Query::wants_nearest_first>();
+            });
             run_step(Step::instance, [this](Walk& walk) { walk.enter(scene_); });
             run_step(Step::triangles, [this](Walk& walk) { test_triangles(walk); });
             search_groups();
@@ -62,6 +65,7 @@ private:
 
     TETRAY_HD void test_triangles(Walk& walk) {
         const Cluster& cluster = walk.cluster();
+        tally(query_, walk.ray, &RayCost::triangles, cluster.count);
         const Vector3<Float8> points = walk.project(cluster);
         for (unsigned lanes = candidates({points.x, points.y}, cluster.corners); lanes != 0;
              lanes &= lanes - 1) {
@@ -80,8 +84,10 @@ private:
     TETRAY_HD void search_groups() {
         const Span<Walk*> walks = lists_.take(Step::group);
         if (walks.empty()) return;
-        cage_search_.run(walks, [this](Walk& walk, const Crossing& crossing, std::uint32_t piece,
-                                       Corners corners) { record(walk, crossing, piece, corners); });
+        cage_search_.run(query_, walks,
+                         [this](Walk& walk, const Crossing& crossing, std::uint32_t piece, Corners corners) {
+                             record(walk, crossing, piece, corners);
+                         });
         for (Walk* walk : walks) lists_.advance(*walk);
     }
 
@@ -90,7 +96,7 @@ private:
     std::size_t next_ray_, end_;
     WalkLists lists_;
     std::array<Walk, walk_count> walks_;
-    CageSearch cage_search_;
+    CageSearch<Query> cage_search_;
 };
 
 }  // namespace tetray::HWY_NAMESPACE

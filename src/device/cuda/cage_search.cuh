@@ -8,6 +8,7 @@
 #include "device/cuda/group_test.cuh"
 #include "device/cuda/static_node_test.cuh"
 #include "device/cuda/walk.cuh"
+#include "trace/queries.h"
 
 namespace tetray::cuda {
 
@@ -53,6 +54,11 @@ private:
     static TETRAY_DEVICE unsigned job_of(std::uint32_t item) { return item % warp_size; }
     static TETRAY_DEVICE std::uint32_t index_in(std::uint32_t item) { return item / warp_size; }
 
+    TETRAY_DEVICE void tally_job(bool is_active, unsigned job, std::uint32_t RayCost::* counter) const {
+        if constexpr (counts_work<Query>)
+            tally(query_, rays_[from_lane(owner_, job)].index, counter, is_active ? 1 : 0);
+    }
+
     static TETRAY_DEVICE unsigned screen(SharedRay& ray, std::uint32_t index) {
         ray.cluster = &ray.geometry->clusters[index];
         const Cluster group = load_wide(*ray.cluster);
@@ -89,6 +95,7 @@ private:
 
     /// Each step appears once here: the loop must fit in the instruction cache.
     TETRAY_DEVICE void search_trees(bool has_root, std::uint32_t root) {
+        tally_job(has_root, lane_id(), &RayCost::tetrahedra);
         const unsigned roots = vote(has_root);
         if (has_root) queues_.nodes[rank_in(roots)] = root * warp_size + lane_id();
         node_count_ = __popc(roots);
@@ -108,6 +115,7 @@ private:
         node_count_ -= taken;
         const std::uint32_t item = queues_.nodes[node_count_ + (lane_id() < taken ? lane_id() : 0)];
         const unsigned job = job_of(item);
+        tally_job(lane_id() < taken, job, &RayCost::static_nodes);
         const StaticNode& node = from_lane(nodes_, job)[index_in(item)];
         const unsigned children = from_lane(local_ray_, job).entered_children(node);
         const auto [inner_count, node_base, leaf_base, padding] =
@@ -140,6 +148,7 @@ private:
         const auto steps = [&](int axis) { return static_cast<float>(__ldg(&leaf.steps[axis][lane])); };
         const CornerValues<float> weights = corner_weights<float>({steps(0), steps(1), steps(2)});
         const Corners corners = __ldg(&leaf.corners[lane]);
+        tally_job(corners != 0 && team < taken, job_of(item), &RayCost::triangles);
         const Projected<float> vertex{blend(weights, from_lane(corners_.x, job_of(item))),
                                       blend(weights, from_lane(corners_.y, job_of(item)))};
         const auto point = [&](int index) {

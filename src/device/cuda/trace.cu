@@ -60,6 +60,7 @@ TETRAY_DEVICE void test_triangles(const SceneView& scene, const Query& query, Sh
     const Cluster& cluster = ray.geometry->clusters[leaf];
     const VertexProjector project(ray);
     const std::uint32_t count = __ldg(&cluster.count);
+    tally(query, ray.index, &RayCost::triangles, count);
     for (std::uint32_t lane = 0; lane < count; ++lane) {
         const Corners corners = __ldg(&cluster.corners[lane]);
         const auto point = [&](int index) {
@@ -99,7 +100,10 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
         }
 
         if (walk.step() == Step::instance) walk.enter(scene, query.rays[ray.index]);
-        if (walk.step() == Step::node) walk.visit_node<Query::wants_nearest_first>(scene);
+        if (walk.step() == Step::node) {
+            tally(query, ray.index, &RayCost::nodes);
+            walk.visit_node<Query::wants_nearest_first>(scene);
+        }
 
         // Leaves cost far more than a node, so they wait for company.
         const unsigned walking = count_votes(walk.step() <= Step::instance);
