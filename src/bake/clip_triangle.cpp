@@ -41,7 +41,8 @@ struct Plane {
             lowest = std::min(lowest, height(polygon.vertices[i].point, family));
             highest = std::max(highest, height(polygon.vertices[i].point, family));
         }
-        level = (lowest | (lattice_steps - 1)) + 1;
+        const std::int32_t excess = lowest % lattice_steps;
+        level = lowest - excess + (excess < 0 ? 0 : lattice_steps);
         found = level < highest;
     }
 };

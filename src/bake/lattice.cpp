@@ -54,7 +54,7 @@ LatticeTetrahedron Lattice::locate(const LatticePoint& sum, int count) const {
     LatticeTetrahedron tetrahedron;
     LatticePoint within;
     for (int axis = 0; axis < 3; ++axis) {
-        tetrahedron.cell[axis] = std::min((sum[axis] >> lattice_bits) / count, resolution_[axis] - 1);
+        tetrahedron.cell[axis] = std::min(sum[axis] / lattice_steps / count, resolution_[axis] - 1);
         within[axis] = sum[axis] - tetrahedron.cell[axis] * count * lattice_steps;
     }
     // The order that sorts the three fractions, by which of y > x, z > x and z > y hold.

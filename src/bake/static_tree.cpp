@@ -16,15 +16,15 @@ Vec3 to_steps(PackedPoint point) {
             static_cast<float>(unpack(point, 2))};
 }
 
-/// Rounds outward to 1/4096, the spacing of halves at the ends of [-0.5, 0.5].
+/// Rounds outward.
 std::uint16_t encode_plane(float steps, bool is_upper) {
-    constexpr int coarsening = lattice_bits - 12;
+    constexpr int coarsening = lattice_steps / box_steps;
     // Highway's portable conversion reads no infinities, so absent children get the largest finite half.
     constexpr float largest_half = 65504;
     float plane = is_upper ? -largest_half : largest_half;
     if (abs(steps) != infinity) {
-        const int coarse = (static_cast<int>(steps) + (is_upper ? (1 << coarsening) - 1 : 0)) >> coarsening;
-        plane = static_cast<float>(coarse << coarsening) / lattice_steps - static_node_center;
+        const int coarse = (static_cast<int>(steps) + (is_upper ? coarsening - 1 : 0)) / coarsening;
+        plane = static_cast<float>(coarse) / box_steps - static_node_center;
     }
     return hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(plane));
 }

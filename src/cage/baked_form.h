@@ -13,10 +13,12 @@
 
 namespace tetray {
 
-/// Local coordinates are whole multiples of 1 / `lattice_steps`: the finest power of two for which 16 bits
-/// hold both ends.
-inline constexpr int lattice_bits = 15;
-inline constexpr std::int32_t lattice_steps = 1 << lattice_bits;
+/// Boxes in a tetrahedron lie on a grid of this many steps: the spacing of halves at the ends of [-0.5, 0.5].
+inline constexpr std::int32_t box_steps = 4096;
+
+/// Local coordinates are whole multiples of 1 / `lattice_steps`: the finest division of that grid for which
+/// 16 bits hold both ends.
+inline constexpr std::int32_t lattice_steps = 15 * box_steps;
 
 /// A node of a tetrahedron's static tree. Its planes are half-precision local coordinates, less
 /// `static_node_center`, where halves are densest.

@@ -39,10 +39,11 @@ TETRAY_HD bool cross_piece(const PieceLeaf& leaf, std::uint32_t lane, const RayS
                            Crossing& crossing) {
     const auto point = [&](int index) {
         const CornerValues<float> weights = corner_weights(leaf.vertex(corner(leaf.corners[lane], index)));
-        return Vec3{blend(weights, corners.x), blend(weights, corners.y),
-                    blend(weights, corners.z) * (1.0F / lattice_steps)};
+        return Vec3{blend(weights, corners.x), blend(weights, corners.y), blend(weights, corners.z)};
     };
-    return cross_exactly(point(0), point(1), point(2), crossing);
+    if (!cross_exactly(point(0), point(1), point(2), crossing)) return false;
+    crossing.t /= lattice_steps;
+    return true;
 }
 
 /// The ray in a tetrahedron's local coordinates, thick enough to enter every box of the static tree that
