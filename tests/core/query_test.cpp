@@ -206,6 +206,11 @@ TEST_P(Query, CountersGiveTheStepsOfEachRay) {
     pose_in_cage(device(), model, {1, 1, 1}, std::identity()).scene.count_work(rays, costs);
     EXPECT_THAT(steps(costs[0]), testing::ElementsAre(2, 1, 1, 1));
     EXPECT_THAT(steps(costs[1]), testing::ElementsAre(1, 0, 0, 0));
+    // Straight through a cage vertex, where the group's seven unused places must not count as tetrahedra.
+    pose_in_cage(device(), model, {1, 1, 1}, [](Vec3) {
+        return Vec3{0.7F, 0.2F, 0};
+    }).scene.count_work(rays, costs);
+    EXPECT_EQ(costs[0].tetrahedra, 1);
     pose_as(Form::rigid, device(), model).scene.count_work(rays, costs);
     EXPECT_THAT(steps(costs[0]), testing::ElementsAre(2, 0, 0, 1));
 }

@@ -46,6 +46,7 @@ public:
             const std::uint32_t root = start_job(queues_.tetrahedra[has_job ? first + lane_id() : first]);
             search_trees(has_job && root != no_child, root);
         }
+        __syncwarp();  // Each ray is its own thread's again.
     }
 
 private:

@@ -43,7 +43,7 @@ TETRAY_DEVICE unsigned tetrahedra_near_ray(const std::array<Projected<float>, cl
         const bool has_zero_byte = ((open - each_byte) & ~open & 0x80 * each_byte) != 0;
         if (!has_zero_byte) near |= 1U << lane;
     }
-    return near;
+    return near & ((1U << group.count) - 1);
 }
 
 }  // namespace tetray::cuda
