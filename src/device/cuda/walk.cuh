@@ -38,7 +38,14 @@ public:
     }
 
     TETRAY_DEVICE Vec3 operator()(std::uint32_t vertex) const {
-        const auto read = [&](int i) { return __ldg(coordinates_[i] + 3 * vertex); };
+        const auto read = [&](int i) {
+            // One instruction for the address, where the compiler would spend three.
+            const float* address;
+            asm("mad.wide.u32 %0, %1, %2, %3;"
+                : "=l"(address)
+                : "r"(vertex), "n"(sizeof(Vec3)), "l"(coordinates_[i]));
+            return __ldg(address);
+        };
         return space_.project_reordered<float>({read(0), read(1), read(2)});
     }
 
