@@ -26,3 +26,17 @@ if ((status)); then
 fi
 
 sources '*.cpp' | xargs --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
+
+# clang cannot read nvcc's command lines, so CUDA files get one of their own.
+nvcc=$(sed --quiet 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)
+if [[ ! -x $nvcc ]]; then
+    echo "There is no nvcc, so clang-tidy skips the CUDA files." >&2
+    exit
+fi
+toolkit=$(dirname "$(dirname "$(realpath "$nvcc")")")
+prefix=$PWD/.pixi/envs/default
+target=x86_64-conda-linux-gnu
+sources '*.cu' | xargs --max-procs="$(nproc)" -I{} clang-tidy --quiet {} -- \
+    -x cuda --cuda-host-only --cuda-path="$toolkit" -Wno-unknown-cuda-version -std=c++20 -DTETRAY_HAS_CUDA=1 \
+    --target=$target --gcc-toolchain="$prefix" --sysroot="$prefix/$target/sysroot" \
+    -Iinclude -Isrc -isystem "$prefix/include" -isystem "$toolkit/include/cccl"

@@ -36,8 +36,8 @@ public:
 #pragma unroll
         for (int axis = 0; axis < 3; ++axis)
             offsets_[axis] = __floats2half2_rn(slabs.near_offset[axis], slabs.far_offset[axis]);
-        inverse_xy_ = {inverse[0], inverse[1]};
-        inverse_z_and_reach_ = {inverse[2], __float2half_rn(ray.interval.far - middle)};
+        inverse_xy_ = __halves2half2(inverse[0], inverse[1]);
+        inverse_z_and_reach_ = __halves2half2(inverse[2], __float2half_rn(ray.interval.far - middle));
     }
 
     /// A bit for each child whose box the ray enters.
@@ -51,8 +51,8 @@ public:
 #pragma unroll
         for (int axis = 0; axis < 3; ++axis) {
             const unsigned side = __half_as_ushort(inverse[axis].x) >> 15;
-            near_planes[axis] = bit_cast<Pairs>(load_wide(node.planes[axis][side]));
-            far_planes[axis] = bit_cast<Pairs>(load_wide(node.planes[axis][side ^ 1]));
+            near_planes[axis] = tetray::bit_cast<Pairs>(load_wide(node.planes[axis][side]));
+            far_planes[axis] = tetray::bit_cast<Pairs>(load_wide(node.planes[axis][side ^ 1]));
         }
         unsigned bits = 0;
 #pragma unroll

@@ -35,10 +35,10 @@ TETRAY_DEVICE unsigned rank_in(unsigned lanes) {
 /// What another lane holds.
 template <class T>
 TETRAY_DEVICE T from_lane(const T& value, unsigned lane) {
-    auto words = bit_cast<std::array<std::uint32_t, sizeof(T) / 4>>(value);
+    auto words = tetray::bit_cast<std::array<std::uint32_t, sizeof(T) / 4>>(value);
 #pragma unroll
     for (std::uint32_t& word : words) word = __shfl_sync(whole_warp, word, static_cast<int>(lane));
-    return bit_cast<T>(words);
+    return tetray::bit_cast<T>(words);
 }
 
 struct PrefixSum {
@@ -63,7 +63,7 @@ TETRAY_DEVICE T load_wide(const T& value) {
     std::array<uint4, sizeof(T) / sizeof(uint4)> words;
 #pragma unroll
     for (unsigned i = 0; i < words.size(); ++i) words[i] = __ldg(reinterpret_cast<const uint4*>(&value) + i);
-    return bit_cast<T>(words);
+    return tetray::bit_cast<T>(words);
 }
 
 }  // namespace tetray::cuda
