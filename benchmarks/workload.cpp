@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "bake/asset_data.h"
 #include "core/fail.h"
 #include "core/hash.h"
 #include "io/builtin/meadow.h"
@@ -72,7 +71,8 @@ Workload static_workload(const WorkloadOptions& options) {
     // Baking finds the default pose; the benchmark then starts from bare triangles, as Embree does.
     const Asset asset = bake(load(options.model));
     Model bare{.name = asset.model().name,
-               .mesh = {asset.data().padded_rest_positions(), asset.model().mesh.triangles}};
+               .mesh = {{asset.rest_positions().begin(), asset.rest_positions().end()},
+                        asset.model().mesh.triangles}};
 
     const Box bounds = asset.rest_bounds();
     Workload workload{.has_ground = false, .is_static = true, .ray_offset = 1e-4F * length(bounds.extent())};

@@ -10,12 +10,6 @@ namespace {
 
 constexpr float max_ripple = 100;
 
-void check_range(const char* name, float value, float lowest, float highest) {
-    if (!(value >= lowest && value <= highest)) {
-        fail("wind: {} is {}, but must be from {} to {}", name, value, lowest, highest);
-    }
-}
-
 void check_direction(const char* name, Vec3 v) {
     if (!is_in_range(v) || max_abs(v) == 0) {
         fail("wind: {} is ({}, {}, {}), but must be finite and not zero", name, v.x, v.y, v.z);
@@ -25,14 +19,14 @@ void check_direction(const char* name, Vec3 v) {
 }  // namespace
 
 void check_wind(const Wind& wind, double time) {
-    check_range("sway", wind.sway, 0, 1);
-    check_range("frequency", wind.frequency, 0, max_coordinate);
-    check_range("lean", wind.lean, 0, 1);
-    check_range("ripple", wind.ripple, 0, max_ripple);
-    check_range("gustiness", wind.gustiness, 0, 1);
-    check_range("gust_length", wind.gust_length, 1 / max_coordinate, max_coordinate);
-    check_range("gust_period", wind.gust_period, 1 / max_coordinate, max_coordinate);
-    check_range("time", static_cast<float>(time), -max_coordinate, max_coordinate);
+    check_between<float>("wind: sway", wind.sway, 0, 1);
+    check_between<float>("wind: frequency", wind.frequency, 0, max_coordinate);
+    check_between<float>("wind: lean", wind.lean, 0, 1);
+    check_between<float>("wind: ripple", wind.ripple, 0, max_ripple);
+    check_between<float>("wind: gustiness", wind.gustiness, 0, 1);
+    check_between<float>("wind: gust_length", wind.gust_length, 1 / max_coordinate, max_coordinate);
+    check_between<float>("wind: gust_period", wind.gust_period, 1 / max_coordinate, max_coordinate);
+    check_between<float>("wind: time", static_cast<float>(time), -max_coordinate, max_coordinate);
     check_direction("direction", wind.direction);
     check_direction("up", wind.up);
     if (max_abs(cross(normalize(wind.direction), normalize(wind.up))) == 0) {

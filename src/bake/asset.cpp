@@ -13,7 +13,7 @@ const BakeOptions& Asset::options() const {
 }
 
 Span<const Vec3> Asset::rest_positions() const {
-    return Span(data_->padded_rest_positions()).first(model().mesh.positions.size());
+    return data_->rest_positions();
 }
 
 Box Asset::rest_bounds() const {

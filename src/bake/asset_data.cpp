@@ -99,7 +99,7 @@ void AssetData::find_masked_triangles() {
 }
 
 RestMesh AssetData::rest_mesh() const {
-    return {Span(rest_positions_).first(model_.mesh.positions.size()), model_.mesh.triangles, is_masked_};
+    return {rest_positions(), model_.mesh.triangles, is_masked_};
 }
 
 const MeshTree& AssetData::mesh_tree() const {

@@ -33,7 +33,10 @@ public:
     const Box& rest_bounds() const { return rest_bounds_; }
     bool has_masks() const { return !is_masked_.empty(); }
 
-    /// The vertices in the default pose, and one spare for vector loads to run into.
+    /// The vertices in the default pose; the padded array has one spare for vector loads to run into.
+    Span<const Vec3> rest_positions() const {
+        return Span(rest_positions_).first(model_.mesh.positions.size());
+    }
     const std::vector<Vec3>& padded_rest_positions() const { return rest_positions_; }
     const std::vector<Vec3>& rest_normals() const {
         return rest_normals_.empty() ? model_.mesh.normals : rest_normals_;

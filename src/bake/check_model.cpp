@@ -145,7 +145,7 @@ void check_channel(const Rig& rig, const Channel& channel, const std::string& wh
 }  // namespace
 
 void check_model(const Model& model) {
-    try {
+    within(model.name, [&] {
         check_mesh(model.mesh, model.materials.size());
         check_materials(model);
         check_skin(model.rig, model.mesh.positions.size());
@@ -156,9 +156,7 @@ void check_model(const Model& model) {
                 check_channel(model.rig, channels[i], fmt::format("clip {}, channel {}", clip, i));
             }
         }
-    } catch (const Error& error) {
-        fail("{}: {}", model.name, error.what());
-    }
+    });
 }
 
 void check_options(const Model& model, const BakeOptions& options) {

@@ -8,6 +8,14 @@
 
 namespace tetray {
 
+/// A host copy of an array in host or device memory.
+template <class T>
+std::vector<T> to_host(const Device& device, Span<const T> values) {
+    std::vector<T> copy(values.size());
+    device.copy(copy.data(), values.data(), values.size_bytes());
+    return copy;
+}
+
 /// Owns the device arrays behind a view, and counts their bytes.
 class Storage {
 public:

@@ -13,11 +13,6 @@ inline std::string to_text(Vec3 v) {
     return fmt::format("({}, {}, {})", v.x, v.y, v.z);
 }
 
-template <class T>
-void check_between(std::string_view name, T value, T low, T high) {
-    if (!(value >= low && value <= high)) fail("{} is {}, but must be from {} to {}", name, value, low, high);
-}
-
 inline void check_finite(std::string_view name, Vec3 v) {
     if (!std::isfinite(v.x) || !std::isfinite(v.y) || !std::isfinite(v.z)) {
         fail("{} is {}, but must be finite", name, to_text(v));

@@ -9,13 +9,6 @@
 namespace tetray {
 namespace {
 
-template <class T>
-std::vector<T> to_host(const Device& device, Span<const T> values) {
-    std::vector<T> copy(values.size());
-    device.copy(copy.data(), values.data(), values.size_bytes());
-    return copy;
-}
-
 void check_count(const Batch& batch, std::size_t given, std::size_t per_copy, const char* what) {
     if (given != per_copy * batch.size()) {
         fail("{}: {} {} were given, but {} copies need {}", batch.asset().model().name, given, what,

@@ -45,9 +45,7 @@ std::vector<ListedHit> list_hits(const SceneState& scene, Span<const Ray> rays) 
         backend.trace(snapshot.scene, AllHitsQuery{staged_rays.span(), list.span(), counter.span().data()});
         const std::size_t count = counter.download().front();
         if (count > std::exchange(capacity, count)) continue;
-        std::vector<ListedHit> listed(count);
-        backend.copy(listed.data(), list.span().data(), count * sizeof(ListedHit));
-        return listed;
+        return to_host<ListedHit>(scene.device, list.span().first(count));
     }
 }
 

@@ -26,14 +26,8 @@ void TopTree::upload_batches(Span<const Batch> batches) {
     motions_ = batch_storage_.upload(motions);
 }
 
-std::vector<Box> TopTree::download_boxes() const {
-    std::vector<Box> boxes(place_.boxes.size());
-    device_.copy(boxes.data(), place_.boxes.data(), place_.boxes.size_bytes());
-    return boxes;
-}
-
 void TopTree::build() {
-    std::vector<Box> boxes = download_boxes();
+    std::vector<Box> boxes = to_host<Box>(device_, place_.boxes);
     // A copy that is left out still needs a leaf, for when it comes back.
     std::ranges::replace_if(boxes, [](const Box& box) { return box.is_empty(); }, Box{{0, 0, 0}, {0, 0, 0}});
     topology_ = build_tree(boxes);
@@ -55,7 +49,7 @@ void TopTree::update(bool rebuild, CommitStats& stats) {
     stats.top_rebuilt = rebuild;
     stats.bounds = summary.bounds;
     if (summary.left_out == 0) return;
-    const std::vector<Box> boxes = download_boxes();
+    const std::vector<Box> boxes = to_host<Box>(device_, place_.boxes);
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {
         if (boxes[i].is_empty()) stats.left_out.push_back(i);
     }

@@ -42,7 +42,6 @@ public:
     }
 
 private:
-    std::vector<Box> download_boxes() const;
     void build();
 
     Device device_;

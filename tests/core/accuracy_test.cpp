@@ -1,7 +1,6 @@
 // Hits against brute force.
 #include <algorithm>
 
-#include "bake/asset_data.h"
 #include "core/oracle.h"
 #include "support/devices.h"
 #include "support/files.h"
@@ -127,7 +126,8 @@ TEST_P(Accuracy, PublicModelsInBentCagesMatchBruteForce) {
         const Asset source = bake(load(entry.path()));
         const Box box = source.rest_bounds();
         const float radius = max_abs(box.extent()) / 2;
-        const Model bare{.mesh = {source.data().padded_rest_positions(), source.model().mesh.triangles}};
+        const Model bare{.mesh = {{source.rest_positions().begin(), source.rest_positions().end()},
+                                  source.model().mesh.triangles}};
         const Bend bend = [&](Vec3 p) { return twist((p - box.center()) / radius) * radius; };
         EXPECT_TRUE(matches_brute_force(pose_in_cage(device(), bare, {7, 8, 6}, bend))) << entry.path();
         ++files;

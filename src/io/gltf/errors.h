@@ -1,4 +1,4 @@
-// How errors leave the reader: with their place in front, and the same one at any thread count.
+// Parallel work that fails with the same error at any thread count.
 #pragma once
 
 #include <tbb/parallel_for.h>
@@ -11,16 +11,6 @@
 #include "core/fail.h"
 
 namespace tetray::gltf {
-
-/// Runs `work`, and puts `place` in front of its error.
-template <class Work>
-auto within(std::string_view place, const Work& work) {
-    try {
-        return work();
-    } catch (const Error& error) {
-        fail("{}: {}", place, error.what());
-    }
-}
 
 /// Runs `work(index)` for each index below `count`, and throws the error of the lowest that fails.
 template <class Work>
