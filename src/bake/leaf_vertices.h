@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -16,11 +17,15 @@ public:
     template <std::size_t Count>
     Corners add(const std::array<Key, Count>& element) {
         unsigned corners = 0;
-        for (std::size_t i = 0; i < Count && !has_overflowed(); ++i) {
-            keys_[size_] = element[i];
-            unsigned index = 0;
-            while (keys_[index] != element[i]) ++index;
-            size_ += index == size_ ? 1 : 0;
+        for (std::size_t i = 0; i < Count; ++i) {
+            // The first match, found without a branch.
+            const unsigned end = std::min<unsigned>(size_, cluster_size);
+            unsigned index = end;
+            for (unsigned known = cluster_size; known-- > 0;)
+                index = keys_[known] == element[i] ? known : index;
+            index = std::min(index, end);
+            keys_[end] = element[i];
+            size_ += index == end ? 1 : 0;
             corners |= index << i * bits_per_corner;
         }
         return static_cast<Corners>(corners);
@@ -41,8 +46,10 @@ template <class CornersOf>
 LeafRule triangle_leaf_rule(const CornersOf& corners_of) {
     return {cluster_size, [corners_of](Span<const std::uint32_t> triangles) {
                 LeafVertices<typename decltype(corners_of(0))::value_type> vertices;
-                for (const std::uint32_t triangle : triangles) vertices.add(corners_of(triangle));
-                return !vertices.has_overflowed();
+                return std::ranges::none_of(triangles, [&](std::uint32_t triangle) {
+                    vertices.add(corners_of(triangle));
+                    return vertices.has_overflowed();
+                });
             }};
 }
 

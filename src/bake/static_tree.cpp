@@ -16,17 +16,24 @@ Vec3 to_steps(PackedPoint point) {
             static_cast<float>(unpack(point, 2))};
 }
 
+std::uint16_t to_half(float value) {
+    return hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(value));
+}
+
 /// Rounds outward.
 std::uint16_t encode_plane(float steps, bool is_upper) {
+    // Without the instruction for it, converting a half takes a call.
+    static const auto halves = [] {
+        std::array<std::uint16_t, box_steps + 1> table;
+        for (int i = 0; i <= box_steps; ++i)
+            table[i] = to_half(static_cast<float>(i) / box_steps - static_node_center);
+        return table;
+    }();
     constexpr int coarsening = lattice_steps / box_steps;
     // Highway's portable conversion reads no infinities, so absent children get the largest finite half.
     constexpr float largest_half = 65504;
-    float plane = is_upper ? -largest_half : largest_half;
-    if (abs(steps) != infinity) {
-        const int coarse = (static_cast<int>(steps) + (is_upper ? coarsening - 1 : 0)) / coarsening;
-        plane = static_cast<float>(coarse) / box_steps - static_node_center;
-    }
-    return hwy::BitCastScalar<std::uint16_t>(hwy::F16FromF32(plane));
+    if (abs(steps) == infinity) return is_upper ? to_half(-largest_half) : to_half(largest_half);
+    return halves[(static_cast<int>(steps) + (is_upper ? coarsening - 1 : 0)) / coarsening];
 }
 
 StaticNode encode_node(const NodeBounds& bounds, const NodeLinks& links) {
@@ -98,6 +105,9 @@ StaticTrees bake_static_tree(Span<const Piece* const> pieces, const RestMesh& me
     const Vec3 proportions = normalize(edge_lengths);
     std::vector<Box> boxes(pieces.size());
     for (std::size_t i = 0; i < pieces.size(); ++i) {
+        // The pieces lie in the order of their source triangles, far apart.
+        constexpr std::size_t lookahead = 16;
+        __builtin_prefetch(pieces[std::min(i + lookahead, pieces.size() - 1)]);
         for (const PackedPoint point : pieces[i]->corners) boxes[i].grow(to_steps(point) * proportions);
     }
     const ClusteredTopology shape =

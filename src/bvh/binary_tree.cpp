@@ -64,7 +64,7 @@ struct Binning {
     Point origin, scale;
 
     explicit Binning(Span<const Bounds> primitives)
-        : count(std::min<std::uint32_t>(max_bins, 4 + primitives.size() / 6)) {
+        : count(std::min<std::uint32_t>(max_bins, 4 + primitives.size() / 12)) {
         Bounds centers = Bounds::empty();
         for (const Bounds& primitive : primitives) {
             centers.grow({primitive.doubled_center(), primitive.doubled_center()});
@@ -85,53 +85,82 @@ struct Binning {
 };
 
 struct Split {
-    float cost = infinity;
     int axis = -1;
     std::int32_t last_left_bin = 0;
     std::uint32_t left_size = 0;
-    Bounds left, right;
+    Bounds left = Bounds::empty(), right = Bounds::empty();
 };
 
+/// What lies in a bin, or a run of bins, of each axis.
 struct Bin {
-    Bounds bounds;
-    std::uint32_t size;
+    std::array<Bounds, 3> bounds;
+    std::array<std::int32_t, 4> sizes;
+
+    static Bin empty() { return {{Bounds::empty(), Bounds::empty(), Bounds::empty()}, {}}; }
+
+    void grow(const Bin& other) {
+        for (int axis = 0; axis < 3; ++axis) bounds[axis].grow(other.bounds[axis]);
+        hn::StoreU(hn::Add(hn::LoadU(integer_tag, sizes.data()), hn::LoadU(integer_tag, other.sizes.data())),
+                   integer_tag, sizes.data());
+    }
+
+    /// Area times size, in a lane for each axis. An empty bin costs infinity times zero, and NaN is never the
+    /// best.
+    Point costs() const {
+        const auto extent = [&](int axis) { return hn::Sub(bounds[axis].upper, bounds[axis].lower); };
+        const Point low = hn::InterleaveLower(tag, extent(0), extent(1));
+        const Point high = hn::InterleaveUpper(tag, extent(0), extent(1));
+        const Point x = hn::ConcatLowerLower(tag, extent(2), low);
+        const Point y = hn::ConcatUpperUpper(tag, hn::Broadcast<1>(extent(2)), low);
+        const Point z = hn::ConcatUpperLower(tag, extent(2), high);
+        const Point areas = hn::Add(hn::Mul(x, hn::Add(y, z)), hn::Mul(y, z));
+        return hn::Mul(areas, hn::ConvertTo(tag, hn::LoadU(integer_tag, sizes.data())));
+    }
 };
 
-/// Tries each plane between the bins of one axis.
-void sweep(Span<const Bin> bins, int axis, Split& best) {
-    std::array<Bin, max_bins> from_right;
-    Bin right{Bounds::empty(), 0};
+/// Tries each plane between bins, on all three axes at once.
+Split sweep(Span<const Bin> bins) {
+    std::array<std::array<float, 4>, max_bins> right_costs;
+    Bin right = Bin::empty();
     for (std::size_t i = bins.size(); i-- > 1;) {
-        right.bounds.grow(bins[i].bounds);
-        right.size += bins[i].size;
-        from_right[i] = right;
+        right.grow(bins[i]);
+        hn::StoreU(right.costs(), tag, right_costs[i].data());
     }
-    Bin left{Bounds::empty(), 0};
+    Bin left = Bin::empty();
+    Point least = hn::Set(tag, infinity), best_bins = hn::Zero(tag);
     for (std::size_t i = 0; i + 1 < bins.size(); ++i) {
-        left.bounds.grow(bins[i].bounds);
-        left.size += bins[i].size;
-        const Bin& rest = from_right[i + 1];
-        // An empty side costs infinity times zero, and NaN is never the best.
-        const float cost = left.bounds.half_area() * static_cast<float>(left.size) +
-                           rest.bounds.half_area() * static_cast<float>(rest.size);
-        if (cost < best.cost)
-            best = {cost, axis, static_cast<std::int32_t>(i), left.size, left.bounds, rest.bounds};
+        left.grow(bins[i]);
+        const Point costs = hn::Add(left.costs(), hn::LoadU(tag, right_costs[i + 1].data()));
+        best_bins = hn::IfThenElse(hn::Lt(costs, least),
+                                   hn::Set(tag, static_cast<float>(static_cast<int>(i))), best_bins);
+        least = hn::IfThenElse(hn::Lt(costs, least), costs, least);
     }
+    std::array<float, 4> costs, last_left_bins;
+    hn::StoreU(least, tag, costs.data());
+    hn::StoreU(best_bins, tag, last_left_bins.data());
+    const int axis = static_cast<int>(std::min_element(costs.begin(), costs.begin() + 3) - costs.begin());
+    if (costs[axis] == infinity) return {};
+
+    Split split{axis, static_cast<std::int32_t>(last_left_bins[axis])};
+    for (const Bin& bin : bins.first(split.last_left_bin + 1)) {
+        split.left.grow(bin.bounds[axis]);
+        split.left_size += bin.sizes[axis];
+    }
+    for (const Bin& bin : bins.subspan(split.last_left_bin + 1)) split.right.grow(bin.bounds[axis]);
+    return split;
 }
 
 Split find_split(Span<const Bounds> primitives, const Binning& binning) {
-    std::array<std::array<Bin, max_bins>, 3> bins;
-    for (auto& row : bins) std::fill_n(row.begin(), binning.count, Bin{Bounds::empty(), 0});
+    std::array<Bin, max_bins> bins;
+    std::fill_n(bins.begin(), binning.count, Bin::empty());
     for (const Bounds& primitive : primitives) {
         const auto where = binning.of(primitive);
         for (int axis = 0; axis < 3; ++axis) {
-            bins[axis][where[axis]].bounds.grow(primitive);
-            ++bins[axis][where[axis]].size;
+            bins[where[axis]].bounds[axis].grow(primitive);
+            ++bins[where[axis]].sizes[axis];
         }
     }
-    Split best;
-    for (int axis = 0; axis < 3; ++axis) sweep(Span(bins[axis]).first(binning.count), axis, best);
-    return best;
+    return sweep(Span(bins).first(binning.count));
 }
 
 Bounds bounds_of(Span<const Bounds> primitives) {

@@ -30,14 +30,17 @@ struct SlabRay {
 };
 
 /// False if the ray has a NaN, or is so extreme that box tests would overflow.
-TETRAY_HD bool make_slab_ray(Vec3 origin, Vec3 direction, SlabRay<float>& ray) {
-    const float least = least_component * max_abs(direction);
-    const Vec3 inverse{safe_reciprocal(direction.x, least), safe_reciprocal(direction.y, least),
-                       safe_reciprocal(direction.z, least)};
-    ray = SlabRay<float>::make(origin, inverse, box_slack * max_abs(origin));
+template <class F>
+TETRAY_HD MaskOf<F> make_slab_ray(Vector3<F> origin, Vector3<F> direction, SlabRay<F>& ray) {
+    const F least = F(least_component) * max_abs(direction);
+    const Vector3<F> inverse{safe_reciprocal(direction.x, least), safe_reciprocal(direction.y, least),
+                             safe_reciprocal(direction.z, least)};
+    ray = SlabRay<F>::make(origin, inverse, F(box_slack) * max_abs(origin));
     // Zero times anything but a finite number is NaN.
-    const Vec3 zeros = (ray.near_offset + ray.far_offset + direction) * 0.0F;
-    return zeros.x + zeros.y + zeros.z == 0 && min(abs(inverse.x), min(abs(inverse.y), abs(inverse.z))) > 0;
+    const F zero(0);
+    const Vector3<F> zeros = (ray.near_offset + ray.far_offset + direction) * zero;
+    return zeros.x + zeros.y + zeros.z == zero &&
+           min(abs(inverse.x), min(abs(inverse.y), abs(inverse.z))) > zero;
 }
 
 /// Which of a box's two planes on an axis the ray meets first: 0 for the lower, 1 for the upper.
@@ -53,10 +56,10 @@ struct Interval {
 };
 
 /// The part of `interval` that lies in a box, given by the planes that the ray meets first and last.
-template <class F>
-TETRAY_HD Interval<F> clip_to_box(const SlabRay<float>& ray, Vector3<F> near_planes, Vector3<F> far_planes,
-                                  Interval<float> interval) {
-    const auto meet = [&ray](Vector3<F> planes, Vec3 offset) {
+template <class F, class R>
+TETRAY_HD Interval<F> clip_to_box(const SlabRay<R>& ray, Vector3<F> near_planes, Vector3<F> far_planes,
+                                  Interval<R> interval) {
+    const auto meet = [&ray](Vector3<F> planes, Vector3<R> offset) {
         return Vector3<F>{fast_mul_add(planes.x, F(ray.inverse.x), F(offset.x)),
                           fast_mul_add(planes.y, F(ray.inverse.y), F(offset.y)),
                           fast_mul_add(planes.z, F(ray.inverse.z), F(offset.z))};

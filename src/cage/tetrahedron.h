@@ -23,9 +23,8 @@ TETRAY_HD CornerValues<F> corner_weights(Vector3<F> steps) {
 /// Blends in ascending vertex order, so all tetrahedra around a face, edge or vertex get the same bits. The
 /// result is `lattice_steps` times too large, which no sign depends on.
 template <class F>
-TETRAY_HD F blend(const CornerValues<F>& weights, const CornerValues<float>& values) {
-    return weights[0] * F(values[0]) + weights[1] * F(values[1]) + weights[2] * F(values[2]) +
-           weights[3] * F(values[3]);
+TETRAY_HD F blend(const CornerValues<F>& weights, const CornerValues<F>& values) {
+    return weights[0] * values[0] + weights[1] * values[1] + weights[2] * values[2] + weights[3] * values[3];
 }
 
 /// The corners in ray space.
@@ -33,6 +32,25 @@ template <class F>
 struct RaySpaceCorners {
     CornerValues<F> x, y, z;
 };
+
+/// Seen along a ray, the area between two corners that surely keeps it clear of the edge that joins them, if
+/// no coordinate exceeds `radius`, R. Areas above A keep the ray A / 2.9 R away. A blend errs by 5.7
+/// roundings of R, an area by 4 of R^2.
+template <class F>
+TETRAY_HD F least_clear_area(F radius) {
+    return max(F(32 * roundoff) * radius * radius, F(0x1p-100F));
+}
+
+/// True only if the ray misses all in a tetrahedron: seen along the ray, three corners then lie to the left
+/// of the line from the ray to the fourth.
+template <class F>
+TETRAY_HD MaskOf<F> passes_by(const CornerValues<F>& x, const CornerValues<F>& y, F least_area) {
+    const auto area = [&](int i, int j) { return fast_mul_add(x[i], y[j], -(y[i] * x[j])); };
+    const F a01 = area(0, 1), a02 = area(0, 2), a03 = area(0, 3);
+    const F a12 = area(1, 2), a13 = area(1, 3), a23 = area(2, 3);
+    return max(max(min(a01, min(a02, a03)), min(-a01, min(a12, a13))),
+               max(min(-max(a02, a12), a23), -max(a03, max(a13, a23)))) > least_area;
+}
 
 /// Decides whether the ray's line crosses one piece of a leaf.
 TETRAY_HD bool cross_piece(const PieceLeaf& leaf, std::uint32_t lane, const RaySpaceCorners<float>& corners,
@@ -86,7 +104,7 @@ TETRAY_HD Interval<F> range_of(const CornerValues<F>& v) {
 /// The ray is where x = y = 0: the line through the least-norm solution of those two equations, along the
 /// cross product n of their gradients. `wanted` is the range of t that still matters.
 template <class F>
-TETRAY_HD LocalRay<F> make_local_ray(const RaySpaceCorners<F>& corners, Interval<float> wanted) {
+TETRAY_HD LocalRay<F> make_local_ray(const RaySpaceCorners<F>& corners, Interval<F> wanted) {
     namespace error = local_ray_error;
     const Vector3<F> ex = differences(corners.x), ey = differences(corners.y), ez = differences(corners.z);
     const Interval<F> xs = range_of(corners.x), ys = range_of(corners.y), zs = range_of(corners.z);
@@ -108,8 +126,8 @@ TETRAY_HD LocalRay<F> make_local_ray(const RaySpaceCorners<F>& corners, Interval
         fast_mul_add(margin, abs(ez.x) + abs(ez.y) + abs(ez.z), F(error::lengthwise) * max(-zs.near, zs.far));
     constexpr float least_climb = 1e-30F;
     const F per_t = fast_reciprocal(max(climb * scale, F(least_climb)));
-    Interval<F> interval{max((F(wanted.near) - t_origin - slack) * per_t, F(-error::reach)),
-                         min((F(wanted.far) - t_origin + slack) * per_t, F(error::reach))};
+    Interval<F> interval{max((wanted.near - t_origin - slack) * per_t, F(-error::reach)),
+                         min((wanted.far - t_origin + slack) * per_t, F(error::reach))};
 
     // Each corner's weight is a difference of two coordinates, and may not fall below minus its error.
     const auto reciprocal = [](F rate) { return safe_reciprocal(rate, F(least_component)); };

@@ -73,12 +73,23 @@ TETRAY_HD Vector3<F> select(decltype(F() < F()) condition, Vector3<F> yes, Vecto
 template <class F>
 using MaskOf = decltype(F() < F());
 
+/// The same vector in every lane.
+template <class F, class G>
+TETRAY_HD Vector3<F> broadcast(Vector3<G> v) {
+    return {F(v.x), F(v.y), F(v.z)};
+}
+
 template <class To, class From>
 TETRAY_HD To bit_cast(From from) {
     static_assert(sizeof(To) == sizeof(From));
     To to;
     memcpy(static_cast<void*>(&to), &from, sizeof to);
     return to;
+}
+
+/// The largest power of two that a positive, normal number reaches.
+TETRAY_HD float power_of_two_in(float a) {
+    return bit_cast<float>(bit_cast<std::uint32_t>(a) & bit_cast<std::uint32_t>(infinity));
 }
 
 }  // namespace tetray

@@ -1,7 +1,7 @@
 // The linear part of a transform, on normals and in reverse.
 #pragma once
 
-#include "tetray/math.h"
+#include "core/lanes.h"
 
 namespace tetray {
 
@@ -44,8 +44,14 @@ struct InverseTransform {
         return is_in_range(rows[0]) && is_in_range(rows[1]) && is_in_range(rows[2]) && is_in_range(origin);
     }
 
-    TETRAY_HD Vec3 vector(Vec3 v) const { return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)}; }
-    TETRAY_HD Vec3 point(Vec3 p) const { return vector(p - origin); }
+    template <class F>
+    TETRAY_HD Vector3<F> vector(Vector3<F> v) const {
+        return {dot(broadcast<F>(rows[0]), v), dot(broadcast<F>(rows[1]), v), dot(broadcast<F>(rows[2]), v)};
+    }
+    template <class F>
+    TETRAY_HD Vector3<F> point(Vector3<F> p) const {
+        return vector(p - broadcast<F>(origin));
+    }
 
     /// Takes a normal the other way, as the forward transform does. The result is not of unit length.
     TETRAY_HD Vec3 forward_normal(Vec3 n) const { return rows[0] * n.x + rows[1] * n.y + rows[2] * n.z; }

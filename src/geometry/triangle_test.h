@@ -6,29 +6,48 @@
 
 namespace tetray {
 
+/// Which component of a direction is the largest.
+template <class F>
+struct Dominance {
+    MaskOf<F> is_x, is_y;  ///< In this order, since both may hold.
+
+    TETRAY_HD explicit Dominance(Vector3<F> direction)
+        : is_x(abs(direction.x) == max_abs(direction)), is_y(abs(direction.y) == max_abs(direction)) {}
+};
+
+TETRAY_HD int dominant_axis_of(Vec3 direction) {
+    const Dominance<float> dominance(direction);
+    return (2 - int{dominance.is_y}) & (int{dominance.is_x} - 1);
+}
+
 /// A shear in which the ray is the z axis and z is its t. A point's image depends on nothing but that point,
-/// so all triangles around a vertex agree on it.
+/// so all triangles around a vertex agree on it. Lanes of rays must share their dominant axis.
+template <class R = float>
 struct RaySpace {
-    Vec3 origin;  ///< With its axes in the order of `axis`.
-    Vec3 shear;
+    Vector3<R> origin;  ///< With its axes in the order of `axis`.
+    Vector3<R> shear;
     int dominant_axis;
 
     RaySpace() = default;
 
-    TETRAY_HD RaySpace(Vec3 ray_origin, Vec3 direction) {
-        const float largest = max_abs(direction);
-        dominant_axis = abs(direction.x) == largest ? 0 : abs(direction.y) == largest ? 1 : 2;
+    TETRAY_HD RaySpace(Vector3<R> ray_origin, Vector3<R> direction, int dominant) : dominant_axis(dominant) {
         origin = reorder(ray_origin);
-        const Vec3 d = reorder(direction);
-        const float inverse = 1 / d.z;
+        const Vector3<R> d = reorder(direction);
+        const R inverse = R(1) / d.z;
         shear = {d.x * inverse, d.y * inverse, inverse};
     }
 
     /// The object's axis that becomes x, y or z. It is a rotation of the axes, with the dominant one last.
     TETRAY_HD int axis(int index) const { return (0b00'10'01'00'10'01 >> 2 * (dominant_axis + index)) & 3; }
 
-    TETRAY_HD Vec3 reorder(Vec3 p) const {
+    TETRAY_HD Vector3<R> reorder(Vector3<R> p) const {
+#ifdef __CUDA_ARCH__
         return dominant_axis == 0 ? Vec3{p.y, p.z, p.x} : dominant_axis == 1 ? Vec3{p.z, p.x, p.y} : p;
+#else
+        // A CPU would mispredict those choices.
+        const std::array<R, 5> cycle{p.y, p.z, p.x, p.y, p.z};
+        return {cycle[dominant_axis], cycle[dominant_axis + 1], cycle[dominant_axis + 2]};
+#endif
     }
 
     template <class F>
@@ -37,8 +56,6 @@ struct RaySpace {
         return {point.x - F(origin.x) - F(shear.x) * depth, point.y - F(origin.y) - F(shear.y) * depth,
                 F(shear.z) * depth};
     }
-
-    TETRAY_HD Vec3 project(Vec3 point) const { return project_reordered(reorder(point)); }
 };
 
 /// A point of ray space, seen along the ray.

@@ -48,6 +48,7 @@ void TopTree::update(bool rebuild, CommitStats& stats) {
     device_.copy(&summary, place_.summary, sizeof summary);
     stats.top_rebuilt = rebuild;
     stats.bounds = summary.bounds;
+    root_ = place_.instances.size() == 1 && summary.left_out == 0 ? leaf_flag : 0;
     if (summary.left_out == 0) return;
     const std::vector<Box> boxes = to_host<Box>(device_, place_.boxes);
     for (std::uint32_t i = 0; i < boxes.size(); ++i) {

@@ -35,7 +35,7 @@ public:
     void update(bool rebuild, CommitStats& stats);
 
     Snapshot snapshot() const {
-        return {{links_.data(), bounds_.data(), place_.instances}, place_.transforms, motions_};
+        return {{links_.data(), bounds_.data(), place_.instances, root_}, place_.transforms, motions_};
     }
     std::size_t bytes() const {
         return placement_storage_.bytes() + batch_storage_.bytes() + tree_storage_.bytes();
@@ -53,6 +53,7 @@ private:
     Topology topology_;
     Span<const NodeLinks> links_;
     Span<NodeBounds> bounds_;
+    Link root_ = 0;
 };
 
 }  // namespace tetray

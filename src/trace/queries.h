@@ -63,7 +63,7 @@ struct AllHitsQuery {
     TETRAY_HD void record(const SceneView& scene, std::size_t ray, const Contact& found,
                           Contact& /*best*/) const {
         const std::uint64_t place = fetch_add(count, 1);
-        if (place < list.size()) list[place] = {ray, found.to_hit(scene, ScaledRay(rays[ray]).scale)};
+        if (place < list.size()) list[place] = {ray, found.to_hit(scene, scale_ray(rays[ray]).scale)};
     }
 
     TETRAY_HD void finish(const SceneView& /*scene*/, std::size_t /*ray*/, float /*scale*/,

@@ -50,6 +50,7 @@ struct SceneView {
     const NodeLinks* links;
     const NodeBounds* bounds;
     Span<const Instance> instances;
+    Link root;  ///< Node 0, or the only copy.
 };
 
 }  // namespace tetray

@@ -13,28 +13,37 @@ namespace tetray {
 
 /// A ray whose direction was scaled to about unit length. The factor is a power of two, so nothing is
 /// rounded.
+template <class F>
 struct ScaledRay {
-    Vec3 origin;
-    Vec3 direction;
-    float scale;  ///< Turns a t of this ray into a t of the caller's.
+    Vector3<F> origin;
+    Vector3<F> direction;
+    Interval<F> interval;  ///< The part of the ray that counts.
+    F scale;               ///< Turns a t of this ray into a t of the caller's.
 
-    TETRAY_HD explicit ScaledRay(const Ray& ray) : origin(ray.origin) {
-        constexpr std::uint32_t exponent_bits = 0x7F800000;
-        const float size = min(max(max_abs(ray.direction), 0x1p-126F), 0x1p126F);
-        scale = 1 / bit_cast<float>(bit_cast<std::uint32_t>(size) & exponent_bits);
-        direction = ray.direction * scale;
+    ScaledRay() = default;
+
+    TETRAY_HD ScaledRay(Vector3<F> ray_origin, Vector3<F> ray_direction, F tmin, F tmax)
+        : origin(ray_origin) {
+        const F size = power_of_two_in(min(max(max_abs(ray_direction), F(0x1p-126F)), F(0x1p126F)));
+        scale = F(1) / size;
+        direction = ray_direction * scale;
+        interval = {select(tmin <= F(0), F(0), tmin * size), tmax * size};
     }
 
-    /// The part of the ray that counts. It is empty if the caller's holds a NaN.
-    TETRAY_HD Interval<float> interval(const Ray& ray) const {
-        return {ray.tmin <= 0 ? 0 : ray.tmin / scale, ray.tmax / scale};
+    /// Also makes the ray that boxes are tested against. False if the interval is empty, or for a NaN.
+    TETRAY_HD MaskOf<F> can_hit(SlabRay<F>& slabs) const {
+        return make_slab_ray(origin, direction, slabs) && interval.near < interval.far;
     }
 };
+
+TETRAY_HD ScaledRay<float> scale_ray(const Ray& ray) {
+    return {ray.origin, ray.direction, ray.tmin, ray.tmax};
+}
 
 /// A ray in one copy's object space, where its t is unchanged.
 struct ObjectRay {
     SlabRay<float> slabs;
-    RaySpace space;
+    RaySpace<> space;
 };
 
 /// False if the ray cannot see the copy.
@@ -42,7 +51,7 @@ TETRAY_HD bool enter_instance(const Instance& instance, Vec3 origin, Vec3 direct
                               ObjectRay& ray) {
     const Vec3 object_origin = instance.to_object.point(origin);
     const Vec3 object_direction = instance.to_object.vector(direction);
-    ray.space = RaySpace(object_origin, object_direction);
+    ray.space = {object_origin, object_direction, dominant_axis_of(object_direction)};
     return make_slab_ray(object_origin, object_direction, ray.slabs) && (mask & instance.mask) != 0;
 }
 

@@ -1,5 +1,5 @@
 tetray_add_test(tetray-core-tests
-    SOURCES accuracy_test.cpp animation_test.cpp bake_test.cpp fixtures.cpp oracle.cpp query_test.cpp
+    SOURCES accuracy_test.cpp animation_test.cpp bake_test.cpp fixtures.cpp oracle.cpp query_test.cpp ray_order_test.cpp
         scene_test.cpp surface_test.cpp watertight_test.cpp
     LIBRARIES tetray::io hwy::hwy)
 

@@ -196,7 +196,8 @@ TEST_P(Query, DeviceBuffersAndManyThreadsGiveTheSameHits) {
 }
 
 TEST_P(Query, CountersGiveTheStepsOfEachRay) {
-    // One triangle, within one tetrahedron of a cage of one cell. Each tree is a single node.
+    // One triangle, within one tetrahedron of a cage of one cell. Each tree is a single node, and a lone copy
+    // needs none above it.
     const Model model{.mesh = {{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}}, {{0, 1, 2}}}};
     const std::array rays{Ray{{0.7F, 0.2F, 1}, {0, 0, -1}}, Ray{{5, 5, 1}, {0, 0, -1}}};
     const auto steps = [](RayCost cost) {
@@ -204,7 +205,7 @@ TEST_P(Query, CountersGiveTheStepsOfEachRay) {
     };
     std::array<RayCost, 2> costs;
     pose_in_cage(device(), model, {1, 1, 1}, std::identity()).scene.count_work(rays, costs);
-    EXPECT_THAT(steps(costs[0]), testing::ElementsAre(2, 1, 1, 1));
+    EXPECT_THAT(steps(costs[0]), testing::ElementsAre(1, 1, 1, 1));
     EXPECT_THAT(steps(costs[1]), testing::ElementsAre(1, 0, 0, 0));
     // Straight through a cage vertex, where the group's seven unused places must not count as tetrahedra.
     pose_in_cage(device(), model, {1, 1, 1}, [](Vec3) {
@@ -212,7 +213,7 @@ TEST_P(Query, CountersGiveTheStepsOfEachRay) {
     }).scene.count_work(rays, costs);
     EXPECT_EQ(costs[0].tetrahedra, 1);
     pose_as(Form::rigid, device(), model).scene.count_work(rays, costs);
-    EXPECT_THAT(steps(costs[0]), testing::ElementsAre(2, 0, 0, 1));
+    EXPECT_THAT(steps(costs[0]), testing::ElementsAre(1, 0, 0, 1));
 }
 
 TEST_P(Query, AnEmptySceneMissesAndNoRaysGiveNoHits) {

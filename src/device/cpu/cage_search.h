@@ -1,192 +1,320 @@
-// Searches the groups of tetrahedra that many rays have reached. Static trees are shallow, and most rays
-// pass through without a hit, so nothing here is ordered: nodes and leaves of all rays share two queues.
+// Searches the static trees of many jobs. The trees are shallow, and most rays pass through without a hit, so
+// nothing here is ordered: all jobs share a few queues, and each queue has a loop that hardly branches.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#include "cage/tetrahedron.h"
-#include "device/cpu/walk.h"
+#include "device/cpu/lane_tests.h"
+#include "device/cpu/tetrahedron_jobs.h"
 #include "trace/queries.h"
 
 namespace tetray::HWY_NAMESPACE {
 
-template <class Query>
-class CageSearch {
-public:
-    /// Calls `record(walk, crossing, piece, corners)` for each piece crossed in each walk's current group.
-    template <class Record>
-    TETRAY_HD void run(const Query& query, Span<Walk*> walks, const Record& record) {
-        query_ = &query;
-        // Two short loops overlap their iterations better than one long one.
-        for (std::uint32_t i = 0; i < walks.size(); ++i) project_group(*walks[i], visits_[i]);
-        for (std::uint32_t i = 0; i < walks.size(); ++i) enter_tetrahedra(i);
-        while (nodes_.size != 0) {
-            visit_nodes();
-            if (leaves_.size > leaf_batch) test_leaves(record);
+/// Nodes or leaves, each with the job that has reached it, or with a bundle of jobs.
+template <std::size_t Capacity>
+struct Queue {
+    std::uint32_t size = 0;
+    std::array<std::uint32_t, Capacity + wide_count> jobs;
+    std::array<std::uint32_t, Capacity + wide_count> indices;
+
+    /// Moves a batch from the end to another queue, which bounds this one by the depth of the trees.
+    template <std::size_t BatchSize>
+    TETRAY_HD void take(Queue<BatchSize>& batch) {
+        const std::uint32_t count = batch.size = size < BatchSize ? size : BatchSize;
+        const std::uint32_t first = size -= count;
+        for (std::uint32_t i = 0; i < count; i += wide_count) {
+            WideInt::load(&jobs[first + i]).store(&batch.jobs[i]);
+            WideInt::load(&indices[first + i]).store(&batch.indices[i]);
         }
-        test_leaves(record);
+    }
+};
+
+/// Appends to a queue with its size in a register, where the vector stores cannot alias it.
+template <std::size_t Capacity>
+class Appender {
+public:
+    TETRAY_HD explicit Appender(Queue<Capacity>& queue) : queue_(queue), size_(queue.size) {}
+    Appender(const Appender&) = delete;
+    Appender& operator=(const Appender&) = delete;
+    TETRAY_HD ~Appender() { queue_.size = size_; }
+
+    /// Each of `jobs` and `indices` is lanes, or one number for all.
+    template <int Count, class Jobs, class Indices>
+    TETRAY_HD void operator()(LaneMask<Count> chosen, Jobs jobs, Indices indices) {
+        const auto write = [&]<class Values>(Values values, std::uint32_t* to) {
+            if constexpr (std::is_integral_v<Values>) {
+                Lanes<std::int32_t, Count>(static_cast<std::int32_t>(values)).store(to);
+            } else {
+                values.store_chosen(chosen, to);
+            }
+        };
+        write(jobs, &queue_.jobs[size_]);
+        write(indices, &queue_.indices[size_]);
+        size_ += __builtin_popcount(chosen.bits());
     }
 
 private:
-    /// One ray in the tetrahedra of one group, a lane for each.
-    struct Visit {
-        SlabRay<Float8> slabs;
-        Interval<Float8> interval;
-        RaySpaceCorners<Float8> corners;
-        const StaticNode* nodes;
-        const PieceLeaf* leaves;
-        const Cluster* group;
-        Walk* walk;
-    };
+    Queue<Capacity>& queue_;
+    std::uint32_t size_;
+};
 
-    /// A job is a visit's index and a lane of it: see `piece_id`.
-    template <std::size_t Capacity>
-    struct Queue {
-        std::uint32_t size = 0;
-        std::array<std::uint32_t, Capacity + lane_count> jobs;
-        std::array<std::uint32_t, Capacity + lane_count> indices;
-    };
+/// `Tracer` holds the rays in flight. It has `query()`, `ray(slot)`, `cage(slot)` and `record(slot, crossing,
+/// piece, corners)`.
+class CageSearch {
+public:
+    TetrahedronJobs jobs;
 
+    /// Says that the jobs from `first` on are one packet's rays in one tetrahedron.
+    TETRAY_HD void bundle_from(std::uint32_t first) {
+        bundles_.jobs[bundles_.size] = first | ((1U << (jobs.size() - first)) - 1) << member_shift;
+        bundles_.indices[bundles_.size++] = jobs.root(first);
+    }
+
+    /// For jobs that each stand alone.
+    template <class Tracer>
+    TETRAY_HD void run_singly(Tracer& tracer) {
+        jobs.localize();
+        {
+            Appender append(nodes_);
+            for (std::uint32_t first = 0; first < jobs.size(); first += wide_count) {
+                const WideInt numbers = lane_indices<wide_count>(first);
+                append(jobs.interval<WideFloat>(first).is_open() &&
+                           numbers < static_cast<std::int32_t>(jobs.size()),
+                       numbers, WideInt::load(&jobs.root(first)));
+            }
+        }
+        for (std::uint32_t i = 0; i < nodes_.size; ++i)
+            tally_job(tracer, nodes_.jobs[i], &RayCost::tetrahedra);
+        drain(tracer);
+        jobs.clear();
+    }
+
+    /// For jobs that all belong to bundles.
+    template <class Tracer>
+    TETRAY_HD void run_in_bundles(Tracer& tracer) {
+        jobs.localize();
+        screen_bundles();
+        while (bundles_.size != 0) {
+            visit_bundles(tracer);
+            if (nodes_.size > node_batch || leaves_.size > leaf_batch) drain(tracer);
+        }
+        drain(tracer);
+        jobs.clear();
+    }
+
+private:
+    /// A bundle is the number of a job, under a bit for each member from that job on.
+    static constexpr int member_shift = 16;
+    static constexpr std::uint32_t first_job_bits = (1U << member_shift) - 1;
+
+    static constexpr std::uint32_t bundle_batch = 32;
     static constexpr std::uint32_t node_batch = 128;
     static constexpr std::uint32_t leaf_batch = 256;
 
-    static TETRAY_HD CornerValues<float> in_lane(const CornerValues<Float8>& values, unsigned lane) {
-        return {values[0][lane], values[1][lane], values[2][lane], values[3][lane]};
+    /// One visit by a bundle costs about as much as two by single jobs.
+    template <class Bits>
+    static TETRAY_HD auto is_crowd(Bits members) {
+        const Bits others = members & (members - Bits(1));
+        return (others & (others - Bits(1))) > Bits(0);
     }
 
-    static TETRAY_HD Vec3 in_lane(const Vector3<Float8>& v, unsigned lane) {
-        return {v.x[lane], v.y[lane], v.z[lane]};
+    template <class Tracer>
+    TETRAY_HD void tally_job(const Tracer& tracer, std::uint32_t job, std::uint32_t RayCost::* counter,
+                             std::uint32_t amount = 1) const {
+        tally(tracer.query(), tracer.ray(jobs.slot(job)), counter, amount);
     }
 
-    static TETRAY_HD void project_group(Walk& walk, Visit& visit) {
-        const Cluster& group = walk.cluster();
-        const Vector3<Float8> points = walk.project(group);
-        const Int8 tetrahedra = load_widened(group.corners.data());
-        for (int i = 0; i < 4; ++i) {
-            const Int8 vertex = corner(tetrahedra, i);
-            visit.corners.x[i] = points.x.permute(vertex);
-            visit.corners.y[i] = points.y.permute(vertex);
-            visit.corners.z[i] = points.z.permute(vertex);
-        }
-        visit.nodes = walk.geometry->cage.nodes.data();
-        visit.leaves = walk.geometry->cage.leaves.data();
-        visit.group = &group;
-        visit.walk = &walk;
+    template <class Tracer>
+    TETRAY_HD const CageView& cage_of(const Tracer& tracer, std::uint32_t job) const {
+        return tracer.cage(jobs.slot(job));
     }
 
-    TETRAY_HD void enter_tetrahedra(std::uint32_t index) {
-        Visit& visit = visits_[index];
-        const Cluster& group = *visit.group;
-        const LocalRay<Float8> rays = make_local_ray(visit.corners, visit.walk->wanted());
-        visit.slabs = SlabRay<Float8>::make(rays.origin, rays.inverse, rays.margin);
-        visit.interval = rays.interval;
-
-        const Mask8 entered =
-            rays.interval.is_open() && lane_indices() < static_cast<std::int32_t>(group.count);
-        tally(*query_, visit.walk->ray, &RayCost::tetrahedra, __builtin_popcount(entered.bits()));
-        const Int8 jobs = lane_indices() + static_cast<std::int32_t>(piece_id(index, 0));
-        const Int8 roots = lane_indices() + static_cast<std::int32_t>(group.first);
-        jobs.store_chosen(entered, &nodes_.jobs[nodes_.size]);
-        nodes_.size += roots.store_chosen(entered, &nodes_.indices[nodes_.size]);
-    }
-
-    /// Takes a batch from the end of the queue, which bounds the queue by the depth of the trees.
-    TETRAY_HD void visit_nodes() {
-        const std::uint32_t count = nodes_.size < node_batch ? nodes_.size : node_batch;
-        std::uint32_t node_count = nodes_.size - count;
-        std::uint32_t leaf_count = leaves_.size;
-        for (std::uint32_t i = 0; i < count; i += lane_count) {
-            Int8::load(&nodes_.jobs[node_count + i]).store(&batch_.jobs[i]);
-            Int8::load(&nodes_.indices[node_count + i]).store(&batch_.indices[i]);
-        }
-        for (std::uint32_t i = 0; i < count; ++i) {
-            const StaticNode& node = visits_[leaf_of(batch_.jobs[i])].nodes[batch_.indices[i]];
+    template <class Tracer, std::size_t Capacity>
+    TETRAY_HD void fetch_nodes(const Tracer& tracer, const Queue<Capacity>& batch) {
+        for (std::uint32_t i = 0, size = batch.size; i < size; ++i) {
+            const StaticNode& node = cage_of(tracer, batch.jobs[i] & first_job_bits).nodes[batch.indices[i]];
             __builtin_prefetch(&node);
             __builtin_prefetch(&node.inner_count);
+            fetched_nodes_[i] = &node;
+        }
+    }
+
+    /// Drops the members that miss their tetrahedron, and breaks up bundles that are small or go different
+    /// ways.
+    TETRAY_HD void screen_bundles() {
+        Appender append_node(nodes_);
+        std::uint32_t kept = 0;
+        for (std::uint32_t i = 0, size = bundles_.size; i < size; ++i) {
+            const std::uint32_t first = bundles_.jobs[i] & first_job_bits;
+            const std::uint32_t root = bundles_.indices[i];
+            const unsigned members =
+                bundles_.jobs[i] >> member_shift & jobs.interval<WideFloat>(first).is_open().bits();
+            const bool stays = is_crowd(static_cast<int>(members)) &
+                               ((members & ~Bundle{jobs.slabs<WideFloat>(first)}.follow(0)) == 0);
+            bundles_.jobs[kept] = first | members << member_shift;
+            bundles_.indices[kept] = root;
+            kept += stays ? 1 : 0;
+            append_node(WideMask::from_bits(stays ? 0 : members), lane_indices<wide_count>(first), root);
+        }
+        bundles_.size = kept;
+    }
+
+    template <class Tracer>
+    TETRAY_HD void visit_bundles(const Tracer& tracer) {
+        bundles_.take(bundle_batch_);
+        fetch_nodes(tracer, bundle_batch_);
+        const std::uint32_t count = bundle_batch_.size;
+        // Separate loops, so that each reads what was stored some time ago.
+        for (std::uint32_t i = 0; i < count; ++i) {
+            for (int axis = 0; axis < 3; ++axis) {
+                for (int side = 0; side < 2; ++side)
+                    load_planes(fetched_nodes_[i]->planes[axis][side])
+                        .store(bundle_planes_[i][axis][side].data());
+            }
         }
         for (std::uint32_t i = 0; i < count; ++i) {
-            const std::uint32_t job = batch_.jobs[i];
-            const Visit& visit = visits_[leaf_of(job)];
-            const unsigned lane = lane_of(job);
-            const StaticNode& node = visit.nodes[batch_.indices[i]];
-            tally(*query_, visit.walk->ray, &RayCost::static_nodes);
-            const SlabRay<Float8>& slabs = visit.slabs;
-            const Interval<Float8>& interval = visit.interval;
-            const SlabRay<float> ray{in_lane(slabs.inverse, lane), in_lane(slabs.near_offset, lane),
-                                     in_lane(slabs.far_offset, lane)};
-            const Mask8 entered =
-                clip_to_children(node.planes, ray, {interval.near[lane], interval.far[lane]}).is_open();
-
-            const Mask8 is_inner = lane_indices() < static_cast<std::int32_t>(node.inner_count);
-            const Int8 inner_nodes = lane_indices() + static_cast<std::int32_t>(node.node_base);
-            const Int8 leaves = lane_indices() + static_cast<std::int32_t>(node.leaf_base);
-            const Int8 jobs = static_cast<std::int32_t>(job);
-            jobs.store(&nodes_.jobs[node_count]);
-            jobs.store(&leaves_.jobs[leaf_count]);
-            node_count += inner_nodes.store_chosen(entered && is_inner, &nodes_.indices[node_count]);
-            leaf_count += leaves.store_chosen(entered && !is_inner, &leaves_.indices[leaf_count]);
+            const std::uint32_t first = bundle_batch_.jobs[i] & first_job_bits;
+            const Vec3 inverse = jobs.slabs<float>(first).inverse;
+            const Bundle bundle{jobs.slabs<WideFloat>(first),
+                                {near_side(inverse.x), near_side(inverse.y), near_side(inverse.z)}};
+            const Interval<WideFloat> interval = jobs.interval<WideFloat>(first);
+            for (int child = 0; child < node_width; ++child)
+                entering_[i][child] =
+                    bundle.clip_to_child(bundle_planes_[i], child, interval).is_open().bits();
         }
-        nodes_.size = node_count;
-        leaves_.size = leaf_count;
+        {
+            Appender append_bundle(bundles_);
+            Appender append_loose_node(loose_nodes_), append_loose_leaf(loose_leaves_);
+            for (std::uint32_t i = 0; i < count; ++i) {
+                const StaticNode& node = *fetched_nodes_[i];
+                const std::uint32_t bundle = bundle_batch_.jobs[i];
+                const Int8 members =
+                    load_widened(entering_[i].data()) & static_cast<std::int32_t>(bundle >> member_shift);
+                const Int8 bundles =
+                    members << member_shift | static_cast<std::int32_t>(bundle & first_job_bits);
+                const Mask8 is_inner = lane_indices() < static_cast<std::int32_t>(node.inner_count);
+                const Mask8 entered = members > 0, crowded = is_crowd(members);
+                append_bundle(is_inner && crowded, bundles, lane_indices(node.node_base));
+                append_loose_node(is_inner && entered && !crowded, bundles, lane_indices(node.node_base));
+                append_loose_leaf(!is_inner && entered, bundles, lane_indices(node.leaf_base));
+            }
+        }
+        break_up(loose_nodes_, nodes_);
+        break_up(loose_leaves_, leaves_);
     }
 
-    template <class Record>
-    TETRAY_HD void test_leaves(const Record& record) {
-        for (std::uint32_t i = 0; i < leaves_.size; ++i)
-            __builtin_prefetch(&visits_[leaf_of(leaves_.jobs[i])].leaves[leaves_.indices[i]]);
+    template <std::size_t From, std::size_t To>
+    static TETRAY_HD void break_up(Queue<From>& bundles, Queue<To>& singles) {
+        Appender append(singles);
+        for (std::uint32_t i = 0, size = bundles.size; i < size; ++i) {
+            append(WideMask::from_bits(bundles.jobs[i] >> member_shift),
+                   lane_indices<wide_count>(bundles.jobs[i] & first_job_bits), bundles.indices[i]);
+        }
+        bundles.size = 0;
+    }
+
+    template <class Tracer>
+    TETRAY_HD void drain(Tracer& tracer) {
+        while (nodes_.size + leaves_.size != 0) {
+            if (nodes_.size != 0 && leaves_.size <= leaf_batch) {
+                visit_nodes(tracer);
+            } else {
+                test_leaves(tracer);
+            }
+        }
+    }
+
+    template <class Tracer>
+    TETRAY_HD void visit_nodes(const Tracer& tracer) {
+        nodes_.take(node_batch_);
+        fetch_nodes(tracer, node_batch_);
+        Appender append_node(nodes_);
+        Appender append_leaf(leaves_);
+        for (std::uint32_t i = 0, size = node_batch_.size; i < size; ++i) {
+            const std::uint32_t job = node_batch_.jobs[i];
+            const StaticNode& node = *fetched_nodes_[i];
+            tally_job(tracer, job, &RayCost::static_nodes);
+            const Mask8 entered =
+                clip_to_children(node.planes, jobs.slabs<float>(job), jobs.interval<float>(job)).is_open();
+            const Mask8 is_inner = lane_indices() < static_cast<std::int32_t>(node.inner_count);
+            append_node(entered && is_inner, job, lane_indices(node.node_base));
+            append_leaf(entered && !is_inner, job, lane_indices(node.leaf_base));
+        }
+    }
+
+    template <class Tracer>
+    TETRAY_HD void test_leaves(Tracer& tracer) {
+        const std::uint32_t count = leaves_.size;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            fetched_leaves_[i] = &cage_of(tracer, leaves_.jobs[i]).leaves[leaves_.indices[i]];
+            __builtin_prefetch(fetched_leaves_[i]);
+            tally_job(tracer, leaves_.jobs[i], &RayCost::triangles,
+                      __builtin_popcount((load_widened(fetched_leaves_[i]->corners.data()) > 0).bits()));
+        }
+        // A vector may hold two leaves, so an odd one out gets an empty partner.
+        static constexpr PieceLeaf empty_leaf{};
+        fetched_leaves_[count] = &empty_leaf;
+        leaves_.jobs[count] = 0;
+        constexpr int rows = wide_count / cluster_size;
+        const WideMask is_first_row = lane_indices<wide_count>() < cluster_size;
         std::uint32_t survivors = 0;
-        for (std::uint32_t i = 0; i < leaves_.size; ++i) {
-            const std::uint32_t job = leaves_.jobs[i];
-            const std::uint32_t index = leaves_.indices[i];
-            const Visit& visit = visits_[leaf_of(job)];
-            const PieceLeaf& leaf = visit.leaves[index];
-            tally(*query_, visit.walk->ray, &RayCost::triangles,
-                  __builtin_popcount((load_widened(leaf.corners.data()) > 0).bits()));
-            const auto steps = [&](int axis) { return to_float(load_widened(leaf.steps[axis].data())); };
-            const CornerValues<Float8> weights = corner_weights<Float8>({steps(0), steps(1), steps(2)});
-            const unsigned lanes = candidates({blend(weights, in_lane(visit.corners.x, lane_of(job))),
-                                               blend(weights, in_lane(visit.corners.y, lane_of(job)))},
-                                              leaf.corners);
-            survivors_[survivors] = {index, static_cast<std::uint16_t>(job),
-                                     static_cast<std::uint16_t>(lanes)};
-            survivors += lanes != 0 ? 1 : 0;
+        for (std::uint32_t i = 0; i < count; i += rows) {
+            const auto steps = [&](int axis) {
+                return to_float(load_rows<wide_count>(
+                    [&](int row) { return fetched_leaves_[i + row]->steps[axis].data(); }));
+            };
+            const CornerValues<WideFloat> weights = corner_weights<WideFloat>({steps(0), steps(1), steps(2)});
+            const RaySpaceCorners<float> first = jobs.corners<float>(leaves_.jobs[i]);
+            const RaySpaceCorners<float> last = jobs.corners<float>(leaves_.jobs[i + rows - 1]);
+            const auto blend_rows = [&](const CornerValues<float>& a, const CornerValues<float>& b) {
+                const auto value = [&](int k) {
+                    return rows == 1 ? a[k] : select(is_first_row, WideFloat(a[k]), WideFloat(b[k]));
+                };
+                return blend(weights, {value(0), value(1), value(2), value(3)});
+            };
+            const WideInt triangles =
+                load_rows<wide_count>([&](int row) { return fetched_leaves_[i + row]->corners.data(); });
+            const WideMask crossed =
+                candidates<wide_count>({blend_rows(first.x, last.x), blend_rows(first.y, last.y)}, triangles);
+            survivors +=
+                lane_indices<wide_count>(piece_id(i, 0)).store_chosen(crossed, &survivors_[survivors]);
         }
         leaves_.size = 0;
-        for (std::uint32_t i = 0; i < survivors; ++i) confirm(survivors_[i], record);
+        for (std::uint32_t i = 0; i < survivors; ++i) confirm(tracer, survivors_[i]);
     }
 
-    /// A leaf with pieces that the quick test could not rule out.
-    struct Survivor {
-        std::uint32_t leaf;
-        std::uint16_t job;
-        std::uint16_t lanes;
-    };
-
-    template <class Record>
-    TETRAY_HD void confirm(Survivor survivor, const Record& record) const {
-        const Visit& visit = visits_[leaf_of(survivor.job)];
-        const PieceLeaf& leaf = visit.leaves[survivor.leaf];
-        const unsigned tetrahedron = lane_of(survivor.job);
-        const RaySpaceCorners<float> corners{in_lane(visit.corners.x, tetrahedron),
-                                             in_lane(visit.corners.y, tetrahedron),
-                                             in_lane(visit.corners.z, tetrahedron)};
-        for (unsigned lanes = survivor.lanes; lanes != 0; lanes &= lanes - 1) {
-            const unsigned lane = __builtin_ctz(lanes);
-            Crossing crossing;
-            if (cross_piece(leaf, lane, corners, crossing))
-                record(*visit.walk, crossing, piece_id(survivor.leaf, lane), leaf.corners[lane]);
-        }
+    /// A survivor is a piece that was not ruled out: a place in the queue of leaves, and a lane. See
+    /// `piece_id`.
+    template <class Tracer>
+    TETRAY_HD void confirm(Tracer& tracer, std::uint32_t survivor) const {
+        const std::uint32_t place = leaf_of(survivor), lane = lane_of(survivor);
+        const std::uint32_t job = leaves_.jobs[place];
+        const PieceLeaf& leaf = *fetched_leaves_[place];
+        Crossing crossing;
+        if (cross_piece(leaf, lane, jobs.corners<float>(job), crossing))
+            tracer.record(jobs.slot(job), crossing, piece_id(leaves_.indices[place], lane),
+                          leaf.corners[lane]);
     }
 
-    static constexpr std::size_t leaf_capacity = leaf_batch + node_batch * node_width;
+    static constexpr std::size_t loose_capacity = bundle_batch * node_width;
+    static constexpr std::size_t leaf_capacity = leaf_batch + loose_capacity * wide_count;
+    static_assert(node_batch * node_width <= loose_capacity * wide_count);
 
-    const Query* query_;
-    std::array<Visit, walk_count> visits_;
-    Queue<walk_count * cluster_size + max_tree_depth * node_batch * node_width> nodes_;
-    Queue<node_batch> batch_;
+    Queue<TetrahedronJobs::capacity + max_tree_depth * loose_capacity> bundles_;
+    Queue<bundle_batch> bundle_batch_;
+    alignas(64) std::array<NodePlanes<float>, bundle_batch> bundle_planes_;
+    std::array<std::array<std::uint16_t, node_width>, bundle_batch> entering_;
+    Queue<loose_capacity> loose_nodes_, loose_leaves_;
+
+    Queue<TetrahedronJobs::capacity + loose_capacity * wide_count + max_tree_depth * node_batch * node_width>
+        nodes_;
+    Queue<node_batch> node_batch_;
+    std::array<const StaticNode*, node_batch> fetched_nodes_;
+
     Queue<leaf_capacity> leaves_;
-    std::array<Survivor, leaf_capacity> survivors_;
+    std::array<const PieceLeaf*, leaf_capacity + 1> fetched_leaves_;
+    std::array<std::uint32_t, leaf_capacity * cluster_size + wide_count> survivors_;
 };
 
 }  // namespace tetray::HWY_NAMESPACE

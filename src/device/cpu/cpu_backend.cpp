@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "device/backends.h"
@@ -51,13 +52,17 @@ public:
 
     void trace(const SceneView& scene, const Query& query) const override {
         const std::size_t count = std::visit([](const auto& chosen) { return chosen.rays.size(); }, query);
-        const std::size_t per_task =
-            std::clamp(count / (tasks_per_thread * threads_), least_rays_per_task, most_rays_per_task);
+        // Tasks start at whole tiles of a picture, so that no packet straddles two.
+        const std::size_t per_task = std::clamp(std::bit_floor(count / (tasks_per_thread * threads_)),
+                                                least_rays_per_task, cpu::most_rays_per_task);
         if (count <= per_task) return kernels_.trace(scene, query, 0, count);
         on_host([&] {
             tbb::parallel_for(
-                tbb::blocked_range<std::size_t>(0, count, per_task),
-                [&](const auto& range) { kernels_.trace(scene, query, range.begin(), range.end()); },
+                tbb::blocked_range<std::size_t>(0, (count + per_task - 1) / per_task),
+                [&](const auto& task) {
+                    kernels_.trace(scene, query, task.begin() * per_task,
+                                   std::min(task.end() * per_task, count));
+                },
                 tbb::simple_partitioner());
         });
     }
@@ -66,7 +71,7 @@ private:
     /// A task ends with its lists running dry, so it should be long; but rays differ in cost, so each thread
     /// needs several.
     static constexpr std::size_t least_rays_per_task = 256;
-    static constexpr std::size_t most_rays_per_task = 4096;
+
     static constexpr std::size_t tasks_per_thread = 8;
 
     const cpu::Kernels& kernels_;

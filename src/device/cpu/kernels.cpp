@@ -4,32 +4,61 @@
 // and use instructions that the machine lacks. Flattening leaves no such function; a test checks that.
 #include "device/cpu/kernels.h"
 
-#include "device/cpu/tracer.h"
+#include "device/cpu/packet_tracer.h"
+#include "device/cpu/ray_tracer.h"
 
 namespace tetray::HWY_NAMESPACE {
 namespace {
 
-/// A tracer is too large for a thread's stack, so each thread keeps one.
-template <class Query>
-struct OwnedTracer {
-    Tracer<Query>* tracer = new Tracer<Query>;
+/// This is too large for a thread's stack, so each thread keeps one.
+struct Workspace {
+    CageSearch cage_search;
+    Packets packets;
+    RayList singles;
+    Walks walks;
+};
 
-    OwnedTracer() = default;
-    OwnedTracer(const OwnedTracer&) = delete;
-    OwnedTracer& operator=(const OwnedTracer&) = delete;
-    ~OwnedTracer() { delete tracer; }
+struct OwnedWorkspace {
+    Workspace* workspace = create();
+
+    OwnedWorkspace() = default;
+    OwnedWorkspace(const OwnedWorkspace&) = delete;
+    OwnedWorkspace& operator=(const OwnedWorkspace&) = delete;
+    ~OwnedWorkspace() { delete workspace; }
+
+    __attribute__((flatten)) static Workspace* create() { return new Workspace; }
 };
 
 template <class Query>
-__attribute__((flatten, noinline)) void trace_range(const SceneView& scene, const Query& query,
-                                                    std::size_t begin, std::size_t end) {
-    static thread_local const OwnedTracer<Query> owned;
-    owned.tracer->run(scene, query, begin, end);
+__attribute__((flatten, noinline)) void trace_packets(const SceneView& scene, const Query& query,
+                                                      std::size_t begin, std::size_t end, Workspace& room) {
+    PacketTracer<Query>(scene, query, room.packets, room.cage_search, room.singles).run(begin, end);
+}
+
+template <class Query>
+__attribute__((flatten, noinline)) void trace_singles(const SceneView& scene, const Query& query,
+                                                      Workspace& room) {
+    RayTracer<Query>(scene, query, room.walks, room.cage_search)
+        .run(room.singles.first, {room.singles.offsets.data(), room.singles.size});
 }
 
 __attribute__((flatten)) void trace(const SceneView& scene, const Query& query, std::size_t begin,
                                     std::size_t end) {
-    std::visit([&](const auto& chosen) { trace_range(scene, chosen, begin, end); }, query);
+    static thread_local const OwnedWorkspace owned;
+    Workspace& room = *owned.workspace;
+    room.singles.first = begin;
+    room.singles.size = 0;
+    std::visit(
+        [&]<class Chosen>(const Chosen& chosen) {
+            // Work is counted ray by ray.
+            if (counts_work<Chosen> || end - begin < wide_count / 2) {
+                for (std::uint32_t i = 0; i < end - begin; ++i) room.singles.offsets[room.singles.size++] = i;
+            } else if constexpr (!counts_work<Chosen>) {
+                trace_packets(scene, chosen, begin, end, room);
+            }
+            trace_singles(scene, chosen, room);
+        },
+        query);
 }
 
 }  // namespace

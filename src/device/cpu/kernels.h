@@ -7,10 +7,13 @@
 
 namespace tetray::cpu {
 
+/// Long enough that the end of a task, when its lists run dry, costs little.
+inline constexpr std::size_t most_rays_per_task = 4096;
+
 /// The kernels of one instruction set.
 struct Kernels {
     std::int64_t highway_target;
-    /// Traces the query's rays from `begin` up to `end`, on the calling thread.
+    /// Traces the query's rays from `begin` up to `end`, at most `most_rays_per_task`, on the calling thread.
     void (*trace)(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end);
 };
 

@@ -27,15 +27,47 @@ TETRAY_HD Interval<Float8> clip_to_children(const NodePlanes<T>& planes, const S
         interval);
 }
 
-/// A bit for each triangle of a leaf that the ray may cross.
-TETRAY_HD unsigned candidates(Projected<Float8> vertices,
-                              const std::array<Corners, cluster_size>& triangles) {
-    const Int8 corners = load_widened(triangles.data());
+/// Lanes of rays that meet the planes of each axis in the same order.
+struct Bundle {
+    SlabRay<WideFloat> slabs;
+    std::array<unsigned, 3> sides;  ///< The `near_side` of each axis.
+
+    /// The lanes that go the same ways as lane `leader`.
+    TETRAY_HD unsigned follow(unsigned leader) {
+        unsigned others = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            const unsigned negative = (slabs.inverse[axis] < 0).bits();
+            sides[axis] = negative >> leader & 1;
+            others |= negative ^ -sides[axis];
+        }
+        return ~others;
+    }
+
+    TETRAY_HD Interval<WideFloat> clip_to_child(const NodePlanes<float>& planes, int child,
+                                                Interval<WideFloat> interval) const {
+        const auto plane = [&](int axis, unsigned far) { return planes[axis][sides[axis] ^ far][child]; };
+        return clip_to_box<WideFloat>(slabs, {plane(0, 0), plane(1, 0), plane(2, 0)},
+                                      {plane(0, 1), plane(1, 1), plane(2, 1)}, interval);
+    }
+};
+
+/// Keys for the children that a ray enters, the farthest first, and then -1. A key holds the bits of an entry
+/// distance, which sort as the distance does, rounded down to make room for the child's place.
+TETRAY_HD Int8 farthest_first(Float8 distances, Mask8 entered) {
+    const Int8 keys = (distances.bits_as<std::int32_t>() & (INT32_MAX - 7)) | lane_indices();
+    return sort_descending(select(entered, keys, Int8(-1)));
+}
+
+/// The triangles that the ray may cross. Each eight lanes hold one leaf.
+template <int Count>
+TETRAY_HD LaneMask<Count> candidates(Projected<Lanes<float, Count>> vertices,
+                                     Lanes<std::int32_t, Count> triangles) {
     const auto point = [&](int index) {
-        const Int8 vertex = corner(corners, index);
-        return Projected<Float8>{vertices.x.permute(vertex), vertices.y.permute(vertex)};
+        const Lanes<std::int32_t, Count> vertex =
+            corner(triangles, index) | (lane_indices<Count>() & cluster_size);
+        return Projected<Lanes<float, Count>>{vertices.x.permute(vertex), vertices.y.permute(vertex)};
     };
-    return (may_cross(point(0), point(1), point(2)) && corners > 0).bits();
+    return may_cross(point(0), point(1), point(2)) && triangles > 0;
 }
 
 }  // namespace tetray::HWY_NAMESPACE

@@ -6,18 +6,10 @@
 #include <cstdint>
 
 #include "device/cpu/lane_tests.h"
-#include "trace/search.h"
+#include "device/cpu/search.h"
+#include "device/cpu/tetrahedron_jobs.h"
 
 namespace tetray::HWY_NAMESPACE {
-
-/// How many rays are in flight on one thread: enough to fill each list, few enough for the first-level cache.
-inline constexpr std::uint32_t walk_count = 64;
-
-/// A stacked link carries one of these in its spare bits, so the link alone says what step it needs.
-inline constexpr int tag_shift = 29;
-inline constexpr Link world_tag = 0 << tag_shift;
-inline constexpr Link cage_tag = 1 << tag_shift;
-inline constexpr Link mesh_tag = 2 << tag_shift;
 
 enum class Step : std::uint8_t { node, instance, group, triangles, finish };
 inline constexpr int step_count = 5;
@@ -35,16 +27,13 @@ struct alignas(64) Walk {
         const NodeBounds* bounds;
     };
 
-    /// Each level of both trees leaves seven siblings, and a push writes a whole vector.
-    static constexpr int stack_capacity = 2 * max_tree_depth * (node_width - 1) + 2 * node_width;
-
     Link current;
     std::uint32_t stack_size;
     float tmin;
     Contact best;
     std::array<Tree, 2> trees;
 
-    RaySpace space;
+    RaySpace<> space;
     std::uint32_t instance;
     const GeometryView* geometry;
     const Vec3* vertices;
@@ -55,32 +44,22 @@ struct alignas(64) Walk {
     std::size_t ray;
 
     std::array<Link, stack_capacity> stack;
-    /// The bits of each stacked link's entry distance, rounded down to make room for a lane number.
-    std::array<std::int32_t, stack_capacity> distances;
+    std::array<std::int32_t, stack_capacity> distances;  ///< As keys of `farthest_first`.
 
     TETRAY_HD Interval<float> wanted() const { return {tmin, best.crossing.t}; }
 
-    /// False if the ray can hit nothing.
-    TETRAY_HD bool start(const SceneView& scene, const Ray& source, std::size_t index) {
-        const ScaledRay scaled(source);
-        const Interval<float> interval = scaled.interval(source);
-        best = Contact::none(interval.far);
-        if (!(interval.near < interval.far) ||
-            !make_slab_ray(scaled.origin, scaled.direction, trees[0].slabs))
-            return false;
-        trees[0].tag = world_tag;
-        trees[0].links = scene.links;
-        trees[0].bounds = scene.bounds;
-        tmin = interval.near;
-        origin = scaled.origin;
-        direction = scaled.direction;
-        scale = scaled.scale;
-        mask = source.mask;
+    TETRAY_HD void start(const SceneView& scene, const RayLanes& rays, unsigned lane, std::size_t index) {
+        tmin = rays.scaled.interval.near[lane];
+        best = Contact::none(rays.scaled.interval.far[lane]);
+        trees[0] = {in_lane(rays.slabs, lane), world_tag, scene.links, scene.bounds};
+        origin = in_lane(rays.scaled.origin, lane);
+        direction = in_lane(rays.scaled.direction, lane);
+        scale = rays.scaled.scale[lane];
+        mask = rays.masks[lane];
         ray = index;
         stack_size = 0;
         push(no_child);
-        push(world_tag);
-        return true;
+        push((rays.can_hit >> lane & 1) != 0 ? scene.root : no_child);
     }
 
     TETRAY_HD void push(Link link) {
@@ -97,9 +76,7 @@ struct alignas(64) Walk {
         const Int8 children =
             Int8::load(tree.links[node].children.data()) | static_cast<std::int32_t>(tree.tag);
         if constexpr (NearestFirst) {
-            // The bits of floats that are not negative sort as the floats do.
-            const Int8 keys = (clipped.near.bits_as<std::int32_t>() & (INT32_MAX - 7)) | lane_indices();
-            const Int8 sorted = sort_descending(select(entered, keys, Int8(-1)));
+            const Int8 sorted = farthest_first(clipped.near, entered);
             children.permute(sorted & 7).store(&stack[stack_size]);
             sorted.store(&distances[stack_size]);
             stack_size += __builtin_popcount(entered.bits());
@@ -125,9 +102,28 @@ struct alignas(64) Walk {
 
     /// A leaf's vertices in ray space.
     TETRAY_HD Vector3<Float8> project(const Cluster& leaf) const {
-        const std::array<Float8, 3> points = gather(vertices, leaf.vertices.data());
+        const auto points =
+            load_transposed<lane_count>([&](int lane) { return &vertices[leaf.vertices[lane]].x; });
         return space.project_reordered<Float8>(
             {points[space.axis(0)], points[space.axis(1)], points[space.axis(2)]});
+    }
+
+    /// Adds a job for each tetrahedron of the current group that the ray may pass through.
+    TETRAY_HD void add_jobs(std::uint32_t slot, TetrahedronJobs& jobs) const {
+        const Cluster& group = cluster();
+        const Vector3<Float8> points = project(group);
+        const Int8 tetrahedra = load_widened(group.corners.data());
+        RaySpaceCorners<Float8> corners;
+        for (int i = 0; i < 4; ++i) {
+            const Int8 vertex = corner(tetrahedra, i);
+            corners.x[i] = points.x.permute(vertex);
+            corners.y[i] = points.y.permute(vertex);
+            corners.z[i] = points.z.permute(vertex);
+        }
+        const Float8 least_area = least_clear_area(largest(max(abs(points.x), abs(points.y))));
+        jobs.add(tetrahedra > 0 && !passes_by(corners.x, corners.y, least_area), corners,
+                 Interval<Float8>{tmin, best.crossing.t}, Int8(static_cast<std::int32_t>(slot)),
+                 lane_indices(group.first));
     }
 
     /// Drops what `best` has made pointless, so that popping needs no test.
@@ -173,7 +169,7 @@ public:
 
 private:
     std::array<std::uint32_t, step_count> sizes_{};
-    std::array<std::array<Walk*, walk_count>, step_count> lists_;
+    std::array<std::array<Walk*, slot_count>, step_count> lists_;
 };
 
 }  // namespace tetray::HWY_NAMESPACE

@@ -4,21 +4,21 @@
 #include <array>
 #include <cstdint>
 
+#include "cage/tetrahedron.h"
 #include "device/cuda/warp.cuh"
 #include "geometry/cluster.h"
 #include "geometry/triangle_test.h"
 
 namespace tetray::cuda {
 
-/// A bit for each tetrahedron that the ray may pass through. It misses one if, seen along the ray, three
-/// corners lie to the left of the line from the ray to the fourth.
+/// A bit for each tetrahedron that the ray may pass through: the rule of `passes_by`, with each area found
+/// once.
 TETRAY_DEVICE unsigned tetrahedra_near_ray(const std::array<Projected<float>, cluster_size>& vertices,
                                            const Cluster& group) {
     float radius = 0;
 #pragma unroll
     for (const Projected<float>& vertex : vertices) radius = max(radius, max(abs(vertex.x), abs(vertex.y)));
-    // Areas above A keep the ray A / 2.9 R away. A blend errs by 5.7 roundings of R, an area by 4 of R^2.
-    const float least_area = max(32 * roundoff * radius * radius, 0x1p-100F);
+    const float least_area = least_clear_area(radius);
 
     // Byte i has a bit for each other vertex that is not clearly to the left of vertex i.
     std::array<unsigned, 2> doubts{};

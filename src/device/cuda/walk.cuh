@@ -13,7 +13,7 @@ enum class Step : std::uint8_t { node, instance, group, triangles, finish, idle 
 
 /// The part of a ray's state that lies in shared memory, where any thread of its warp can work on it.
 struct alignas(16) SharedRay {
-    RaySpace space;
+    RaySpace<> space;
     float tmin;
     const Vec3* vertices;
     const Cluster* cluster;
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    RaySpace space_;
+    RaySpace<> space_;
     std::array<const float*, 3> coordinates_;
 };
 
@@ -106,20 +106,18 @@ public:
     TETRAY_DEVICE void stop() { step_ = Step::idle; }
 
     TETRAY_DEVICE void start(const SceneView& scene, const Ray& source, std::uint64_t index) {
-        const ScaledRay scaled(source);
-        const Interval<float> interval = scaled.interval(source);
-        const bool can_hit =
-            make_slab_ray(scaled.origin, scaled.direction, slabs_) && interval.near < interval.far;
-        ray_.tmin = interval.near;
-        ray_.best = Contact::none(interval.far);
+        const ScaledRay<float> scaled = scale_ray(source);
+        const bool can_hit = scaled.can_hit(slabs_);
+        ray_.tmin = scaled.interval.near;
+        ray_.best = Contact::none(scaled.interval.far);
         ray_.index = index;
         ray_.scale = scaled.scale;
         ray_.world_slabs = slabs_;
         use_world_tree(scene);
         stack_size_ = 0;
         siblings_.order = 0;
-        current_ = 0;
-        step_ = can_hit ? Step::node : Step::finish;
+        current_ = index_of(scene.root);
+        step_ = !can_hit ? Step::finish : is_leaf(scene.root) ? Step::instance : Step::node;
     }
 
     template <bool NearestFirst>

@@ -1,0 +1,125 @@
+// Traces rays that have little in common.
+//
+// One ray at a time spends most of its cycles on mispredicted branches and on waiting for memory. So many
+// rays are in flight, each listed under the step that it needs next, and each step is a short loop over its
+// list that hardly branches and whose iterations overlap.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "device/cpu/cage_search.h"
+#include "device/cpu/walk.h"
+
+namespace tetray::HWY_NAMESPACE {
+
+using Walks = std::array<Walk, slot_count>;
+
+template <class Query>
+class RayTracer {
+public:
+    TETRAY_HD RayTracer(const SceneView& scene, const Query& query, Walks& walks, CageSearch& cage_search)
+        : scene_(scene), query_(query), walks_(walks), cage_search_(cage_search) {}
+
+    /// Traces the query's rays that lie at `offsets` from `first`.
+    TETRAY_HD void run(std::size_t first, Span<const std::uint32_t> offsets) {
+        first_ray_ = first;
+        offsets_ = offsets;
+        for (std::uint32_t i = 0; i < slot_count && i < offsets.size(); ++i) start(walks_[i]);
+        while (!lists_.is_empty()) {
+            run_step(Step::node, [this](Walk& walk) {
+                tally(query_, walk.ray, &RayCost::nodes);
+                walk.visit_node<Query::wants_nearest_first>();
+            });
+            run_step(Step::instance, [this](Walk& walk) { walk.enter(scene_); });
+            test_triangles();
+            search_groups();
+            for (Walk* walk : lists_.take(Step::finish)) {
+                query_.finish(scene_, walk->ray, walk->scale, walk->best);
+                if (started_ < offsets_.size()) start(*walk);
+            }
+        }
+    }
+
+    TETRAY_HD const Query& query() const { return query_; }
+    TETRAY_HD std::size_t ray(std::uint32_t slot) const { return walks_[slot].ray; }
+    TETRAY_HD const CageView& cage(std::uint32_t slot) const { return walks_[slot].geometry->cage; }
+
+    TETRAY_HD void record(std::uint32_t slot, const Crossing& crossing, std::uint32_t piece,
+                          Corners corners) {
+        Walk& walk = walks_[slot];
+        const Contact contact{crossing, walk.instance, piece};
+        if (!counts(scene_, contact, corners, walk.wanted())) return;
+        query_.record(scene_, walk.ray, contact, walk.best);
+        walk.forget_beyond_best<Query::wants_nearest_first>();
+    }
+
+private:
+    TETRAY_HD void start(Walk& walk) {
+        const unsigned lane = started_ % wide_count;
+        if (lane == 0) {
+            const Span<const std::uint32_t> left = offsets_.subspan(started_);
+            upcoming_.load([&](std::size_t i) -> const Ray& {
+                return query_.rays[first_ray_ + left[i < left.size() ? i : 0]];
+            });
+        }
+        walk.start(scene_, upcoming_, lane, first_ray_ + offsets_[started_++]);
+        lists_.advance(walk);
+    }
+
+    template <class Function>
+    TETRAY_HD void run_step(Step step, const Function& function) {
+        const Span<Walk*> walks = lists_.take(step);
+        for (Walk* walk : walks) function(*walk);
+        for (Walk* walk : walks) lists_.advance(*walk);
+    }
+
+    TETRAY_HD void test_triangles() {
+        const Span<Walk*> walks = lists_.take(Step::triangles);
+        std::uint32_t count = 0;
+        for (std::uint32_t i = 0; i < walks.size(); ++i) {
+            const Cluster& cluster = walks[i]->cluster();
+            tally(query_, walks[i]->ray, &RayCost::triangles, cluster.count);
+            const Vector3<Float8>& points = points_[i] = walks[i]->project(cluster);
+            count += lane_indices(piece_id(i, 0))
+                         .store_chosen(candidates<lane_count>({points.x, points.y},
+                                                              load_widened(cluster.corners.data())),
+                                       &candidates_[count]);
+        }
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const Walk& walk = *walks[leaf_of(candidates_[i])];
+            const Vector3<Float8>& points = points_[leaf_of(candidates_[i])];
+            const unsigned lane = lane_of(candidates_[i]);
+            const Corners corners = walk.cluster().corners[lane];
+            const auto point = [&](int index) { return in_lane(points, corner(corners, index)); };
+            Crossing crossing;
+            if (cross_exactly(point(0), point(1), point(2), crossing))
+                record(&walk - walks_.data(), crossing, piece_id(index_of(walk.current), lane), corners);
+        }
+        for (Walk* walk : walks) lists_.advance(*walk);
+    }
+
+    TETRAY_HD void search_groups() {
+        const Span<Walk*> walks = lists_.take(Step::group);
+        if (walks.empty()) return;
+        for (const Walk* walk : walks) walk->add_jobs(walk - walks_.data(), cage_search_.jobs);
+        cage_search_.run_singly(*this);
+        for (Walk* walk : walks) lists_.advance(*walk);
+    }
+
+    SceneView scene_;
+    Query query_;
+    Walks& walks_;
+    CageSearch& cage_search_;
+    std::size_t first_ray_ = 0;
+    Span<const std::uint32_t> offsets_;
+    std::uint32_t started_ = 0;
+    RayLanes upcoming_;
+    WalkLists lists_;
+    std::array<Vector3<Float8>, slot_count> points_;
+    /// Triangles that were not ruled out: a place in the list of walks, and a lane. See `piece_id`.
+    std::array<std::uint32_t, (slot_count + 1) * cluster_size> candidates_;
+};
+
+}  // namespace tetray::HWY_NAMESPACE
