@@ -51,9 +51,12 @@ void describe_options(CLI::App& app, Options& options) {
         ->capture_default_str();
     app.add_option("--scale", workload.scale, "Multiplies the number of copies")
         ->check(CLI::Range(1e-6, 1e3));
+    app.add_option("--spacing", workload.spacing, "Multiplies the distances between copies")
+        ->check(CLI::Range(1e-3, 1e3));
     app.add_option("--eye", workload.eye, "Moves the camera: X,Y,Z")->delimiter(',');
     app.add_option("--target", workload.target, "Turns the camera: X,Y,Z")->delimiter(',');
-    app.add_option("--model", workload.model, "The model file of `static`");
+    app.add_option("--model", workload.model,
+                   "The model file of `static`, or one to stand in for the tree of `forest`");
     app.add_option("--baselines", options.baselines, "Which to run")
         ->check(CLI::IsMember({"all", "instances", "refit", "none"}))
         ->capture_default_str();

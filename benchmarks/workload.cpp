@@ -66,15 +66,48 @@ MeadowLayout layout_of(const std::string& name, const WorkloadOptions& options) 
     return layout;
 }
 
+/// A file's default pose as bare triangles, which is all that Embree is given.
+Model bare_model(const std::filesystem::path& file) {
+    const Asset asset = bake(load(file));
+    return {.name = asset.model().name,
+            .mesh = {{asset.rest_positions().begin(), asset.rest_positions().end()},
+                     asset.model().mesh.triangles}};
+}
+
+Box bounds_of(const Model& model) {
+    Box bounds;
+    for (const Vec3 position : model.mesh.positions) bounds.grow(position);
+    return bounds;
+}
+
+/// Makes a model as large as another, and stands it on the origin.
+Model sized_like(Model model, const Model& other) {
+    const Box bounds = bounds_of(model);
+    const Vec3 base{bounds.center().x, bounds.lower.y, bounds.center().z};
+    const float scale = max_abs(bounds_of(other).extent()) / max_abs(bounds.extent());
+    for (Vec3& position : model.mesh.positions) position = (position - base) * scale;
+    return model;
+}
+
+Workload meadow_workload(const std::string& name, const WorkloadOptions& options) {
+    if (!options.model.empty() && name != "forest")
+        fail("only the static and forest benchmarks take --model");
+    Workload workload{meadow_objects(layout_of(name, options))};
+    for (ObjectDescription& object : workload.scene.objects) {
+        if (!options.model.empty())
+            object.model =
+                std::make_shared<const Model>(sized_like(bare_model(options.model), *object.model));
+        for (Transform& transform : object.transforms) {
+            for (Vec4& row : transform.rows) row.w *= options.spacing;
+        }
+    }
+    return workload;
+}
+
 Workload static_workload(const WorkloadOptions& options) {
     if (options.model.empty()) fail("the static benchmark needs --model");
-    // Baking finds the default pose; the benchmark then starts from bare triangles, as Embree does.
-    const Asset asset = bake(load(options.model));
-    Model bare{.name = asset.model().name,
-               .mesh = {{asset.rest_positions().begin(), asset.rest_positions().end()},
-                        asset.model().mesh.triangles}};
-
-    const Box bounds = asset.rest_bounds();
+    Model bare = bare_model(options.model);
+    const Box bounds = bounds_of(bare);
     Workload workload{.has_ground = false, .is_static = true, .ray_offset = 1e-4F * length(bounds.extent())};
     workload.scene.objects.push_back(
         {.model = std::make_shared<const Model>(std::move(bare)), .transforms = {Transform{}}});
@@ -99,8 +132,7 @@ std::vector<std::string> workload_names() {
 }
 
 Workload make_workload(const std::string& name, const WorkloadOptions& options) {
-    Workload workload =
-        name == "static" ? static_workload(options) : Workload{meadow_objects(layout_of(name, options))};
+    Workload workload = name == "static" ? static_workload(options) : meadow_workload(name, options);
     workload.view_rays =
         name == "sensor" ? lidar_rays() : camera_rays(workload.scene.camera.value_or(Camera{}), options);
     workload.view_width = name == "sensor" ? azimuths : options.width;

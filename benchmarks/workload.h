@@ -16,7 +16,8 @@ struct WorkloadOptions {
     std::uint32_t width = 1920;
     std::uint32_t height = 1080;
     std::uint32_t seed = 1;
-    double scale = 1;  ///< Multiplies the number of copies, at the same density.
+    double scale = 1;   ///< Multiplies the number of copies, at the same density.
+    float spacing = 1;  ///< Multiplies the distances between copies.
     std::optional<std::array<float, 3>> eye, target;
     std::filesystem::path model;
 };

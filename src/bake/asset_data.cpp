@@ -9,6 +9,7 @@
 #include "animation/wind.h"
 #include "bake/check_model.h"
 #include "core/fail.h"
+#include "core/packed.h"
 
 namespace tetray {
 namespace {
@@ -84,9 +85,13 @@ void AssetData::pose_at_rest() {
                  model_.name, bad - rest_positions_.begin(), bad->x, bad->y, bad->z, max_coordinate);
         }
     }
+    PackedBox bounds;
     for (const Triangle& triangle : mesh.triangles) {
-        for (const std::uint32_t vertex : triangle) rest_bounds_.grow(rest_positions_[vertex]);
+        PackedBox box;
+        for (const std::uint32_t vertex : triangle) box.grow(load_packed(rest_positions_[vertex]));
+        bounds.grow(box);
     }
+    rest_bounds_ = bounds.unpacked();
 }
 
 void AssetData::find_masked_triangles() {

@@ -42,9 +42,9 @@ public:
 
 private:
     void clip_all(const RestMesh& mesh, const Lattice& lattice, const std::string& name) {
-        std::vector<LatticePoint> points(mesh.positions.size());
+        std::vector<SnappedVertex> points(mesh.positions.size());
         tbb::parallel_for(std::size_t{0}, points.size(),
-                          [&](std::size_t i) { points[i] = lattice.snap(mesh.positions[i]); });
+                          [&](std::size_t i) { points[i] = snap_vertex(lattice, mesh.positions[i]); });
 
         constexpr std::size_t chunk_size = 512;
         chunks_.resize((mesh.triangles.size() + chunk_size - 1) / chunk_size);
@@ -136,7 +136,9 @@ Cage bake_cage(const RestMesh& mesh, const Lattice& lattice, const std::string& 
     add_groups(pieces.keys(), cage);
     cage.trees = bake_static_trees(mesh, pieces, cage);
 
-    const GroupBounds rest_bounds{cage.groups, cage.trees.contents, cage.rest_vertices.data(), 0};
+    std::vector<Vec3> padded_vertices = cage.rest_vertices;
+    padded_vertices.emplace_back();
+    const GroupBounds rest_bounds{cage.groups, cage.trees.contents, padded_vertices.data(), 0};
     std::vector<Box> boxes(cage.groups.size());
     for (std::uint32_t group = 0; group < boxes.size(); ++group) boxes[group] = rest_bounds(0, group);
     cage.topology = build_tree(boxes);

@@ -77,6 +77,12 @@ std::array<std::uint16_t, 2> quantize(Vec2 weights) {
     return {steps(weights.x), steps(weights.y)};
 }
 
+/// A piece with three distinct corners stays even if they are in line: posed, it may fill a crack.
+void add_piece(const Piece& piece, std::vector<Piece>& pieces) {
+    const auto& [a, b, c] = piece.corners;
+    if (a != b && b != c && c != a) pieces.push_back(piece);
+}
+
 struct Slicer {
     const Lattice& lattice;
     std::uint32_t source_triangle;
@@ -141,21 +147,30 @@ struct Slicer {
                 piece.corners[k] = to_local(polygon.vertices[fan[k]].point, tetrahedron);
                 if (is_clipped) piece.source_weights[k] = quantize(polygon.vertices[fan[k]].source_weights);
             }
-            // A piece with three distinct corners stays even if they are in line: posed, it may fill a crack.
-            const auto& [a, b, c] = piece.corners;
-            if (a != b && b != c && c != a) pieces.push_back(piece);
+            add_piece(piece, pieces);
         }
     }
 };
 
 }  // namespace
 
-void clip_triangle(const Lattice& lattice, const std::array<LatticePoint, 3>& corners,
+SnappedVertex snap_vertex(const Lattice& lattice, Vec3 position) {
+    const LatticePoint point = lattice.snap(position);
+    const LatticeTetrahedron tetrahedron = lattice.locate(point, 1);
+    return {point, lattice.key(tetrahedron), to_local(point, tetrahedron)};
+}
+
+void clip_triangle(const Lattice& lattice, const std::array<SnappedVertex, 3>& corners,
                    std::uint32_t source_triangle, std::vector<Piece>& pieces) {
+    const auto& [a, b, c] = corners;
+    if (a.tetrahedron_key == b.tetrahedron_key && b.tetrahedron_key == c.tetrahedron_key)
+        return add_piece({{a.local, b.local, c.local}, {}, source_triangle, a.tetrahedron_key, false},
+                         pieces);
+
     Polygon triangle;
-    triangle.add({corners[0], {0, 0}});
-    triangle.add({corners[1], {1, 0}});
-    triangle.add({corners[2], {0, 1}});
+    triangle.add({a.point, {0, 0}});
+    triangle.add({b.point, {1, 0}});
+    triangle.add({c.point, {0, 1}});
     Slicer slicer{lattice, source_triangle, pieces};
     for (int family = 0; family < family_count; ++family) slicer.is_clipped |= Plane(triangle, family).found;
     if (!slicer.is_clipped) return slicer.emit(triangle);

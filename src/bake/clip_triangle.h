@@ -26,9 +26,18 @@ struct Piece {
     bool is_clipped;
 };
 
+/// A mesh's vertex on the lattice, and in one of the tetrahedra that hold it.
+struct SnappedVertex {
+    LatticePoint point;
+    std::uint32_t tetrahedron_key;
+    PackedPoint local;
+};
+
+SnappedVertex snap_vertex(const Lattice& lattice, Vec3 position);
+
 /// Appends the pieces of a triangle. Each lies exactly within its closed tetrahedron, and triangles that
 /// share an edge cut it at the same points.
-void clip_triangle(const Lattice& lattice, const std::array<LatticePoint, 3>& corners,
+void clip_triangle(const Lattice& lattice, const std::array<SnappedVertex, 3>& corners,
                    std::uint32_t source_triangle, std::vector<Piece>& pieces);
 
 }  // namespace tetray

@@ -9,24 +9,27 @@
 
 namespace tetray {
 
-/// Collects the distinct vertices of one leaf.
+/// Collects the distinct vertices of one leaf. They are looked up in a sparse table, so that the only branch
+/// is the one for a rare collision.
 template <class Key>
 class LeafVertices {
 public:
-    /// Adds an element and returns its corners. They mean nothing once the leaf has overflowed.
+    LeafVertices() { places_.fill(vacant); }
+
+    /// Adds an element and returns its corners. They mean nothing once the leaf has overflowed, and then no
+    /// more may be added.
     template <std::size_t Count>
     Corners add(const std::array<Key, Count>& element) {
         unsigned corners = 0;
         for (std::size_t i = 0; i < Count; ++i) {
-            // The first match, found without a branch.
-            const unsigned end = std::min<unsigned>(size_, cluster_size);
-            unsigned index = end;
-            for (unsigned known = cluster_size; known-- > 0;)
-                index = keys_[known] == element[i] ? known : index;
-            index = std::min(index, end);
-            keys_[end] = element[i];
-            size_ += index == end ? 1 : 0;
-            corners |= index << i * bits_per_corner;
+            const Key key = element[i];
+            constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+            std::size_t slot = key * golden_ratio >> (64 - slot_bits);
+            keys_[size_] = key;
+            while (keys_[std::min<unsigned>(places_[slot], size_)] != key) slot = (slot + 1) % places_.size();
+            const unsigned place = places_[slot] = std::min<unsigned>(places_[slot], size_);
+            size_ += place == size_ ? 1 : 0;
+            corners |= place << i * bits_per_corner;
         }
         return static_cast<Corners>(corners);
     }
@@ -37,7 +40,11 @@ public:
     Key operator[](unsigned index) const { return keys_[index < size_ ? index : 0]; }
 
 private:
-    std::array<Key, cluster_size + 1> keys_{};
+    static constexpr int slot_bits = 7;
+    static constexpr std::uint8_t vacant = 0xFF;
+
+    std::array<std::uint8_t, 1 << slot_bits> places_;
+    std::array<Key, cluster_size + 4> keys_;
     unsigned size_ = 0;
 };
 

@@ -1,10 +1,12 @@
 #include "bvh/binary_tree.h"
 
 #include <hwy/highway.h>
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
+#include <tbb/parallel_reduce.h>
 
 #include <algorithm>
-#include <atomic>
+
 #include <bit>
 
 namespace tetray {
@@ -17,7 +19,9 @@ constexpr hn::Full128<std::int32_t> integer_tag;
 
 constexpr std::uint32_t max_bins = 32;
 constexpr std::uint32_t max_leaf_size = 16;
-constexpr std::uint32_t least_parallel_size = 4096;
+/// From this many primitives the two sides of a split are tasks, and from two chunks the split itself is.
+constexpr std::uint32_t least_parallel_size = 512;
+constexpr std::uint32_t chunk_size = 4096;
 
 /// A box in two vectors, whose fourth lanes mean nothing.
 struct Bounds {
@@ -58,6 +62,25 @@ struct Range {
     std::uint32_t size() const { return end - begin; }
 };
 
+/// The box around `of(primitive)` for each.
+template <class Of>
+Bounds bounds_of(Span<const Bounds> primitives, const Of& of) {
+    const auto grow = [&](const tbb::blocked_range<std::size_t>& range, Bounds bounds) {
+        for (std::size_t i = range.begin(); i != range.end(); ++i) bounds.grow(of(primitives[i]));
+        return bounds;
+    };
+    const tbb::blocked_range<std::size_t> all(0, primitives.size(), 4 * chunk_size);
+    if (!all.is_divisible()) return grow(all, Bounds::empty());
+    return tbb::parallel_reduce(all, Bounds::empty(), grow, [](Bounds a, const Bounds& b) {
+        a.grow(b);
+        return a;
+    });
+}
+
+Bounds bounds_of(Span<const Bounds> primitives) {
+    return bounds_of(primitives, std::identity());
+}
+
 /// Sorts centres into bins along all three axes at once.
 struct Binning {
     std::uint32_t count;
@@ -65,10 +88,9 @@ struct Binning {
 
     explicit Binning(Span<const Bounds> primitives)
         : count(std::min<std::uint32_t>(max_bins, 4 + primitives.size() / 12)) {
-        Bounds centers = Bounds::empty();
-        for (const Bounds& primitive : primitives) {
-            centers.grow({primitive.doubled_center(), primitive.doubled_center()});
-        }
+        const Bounds centers = bounds_of(primitives, [](const Bounds& primitive) {
+            return Bounds{primitive.doubled_center(), primitive.doubled_center()};
+        });
         const Point extent = hn::Sub(centers.upper, centers.lower);
         // Just under `count`, so that the last centre falls in the last bin.
         const Point bins = hn::Set(tag, 0.999F * static_cast<float>(count));
@@ -150,8 +172,9 @@ Split sweep(Span<const Bin> bins) {
     return split;
 }
 
-Split find_split(Span<const Bounds> primitives, const Binning& binning) {
-    std::array<Bin, max_bins> bins;
+using Bins = std::array<Bin, max_bins>;
+
+void fill_bins(Span<const Bounds> primitives, const Binning& binning, Bins& bins) {
     std::fill_n(bins.begin(), binning.count, Bin::empty());
     for (const Bounds& primitive : primitives) {
         const auto where = binning.of(primitive);
@@ -160,20 +183,64 @@ Split find_split(Span<const Bounds> primitives, const Binning& binning) {
             ++bins[where[axis]].sizes[axis];
         }
     }
-    return sweep(Span(bins).first(binning.count));
 }
 
-Bounds bounds_of(Span<const Bounds> primitives) {
-    Bounds bounds = Bounds::empty();
-    for (const Bounds& primitive : primitives) bounds.grow(primitive);
-    return bounds;
+/// Copies each primitive to the next place on its side.
+void distribute(Span<const Bounds> primitives, const Binning binning, const Split& split, Span<Bounds> to,
+                std::uint32_t left, std::uint32_t right) {
+    const int axis = split.axis, last_left_bin = split.last_left_bin;
+    for (const Bounds& primitive : primitives) {
+        const bool goes_left = binning.of(primitive)[axis] <= last_left_bin;
+        to[goes_left ? left : right] = primitive;
+        left += goes_left ? 1 : 0;
+        right += goes_left ? 0 : 1;
+    }
+}
+
+/// Writes nothing if no plane divides the primitives.
+Split split_by_area(Span<const Bounds> from, Span<Bounds> to) {
+    const Binning binning(from);
+    Bins bins;
+    if (from.size() < 2 * chunk_size) {
+        fill_bins(from, binning, bins);
+        const Split split = sweep(Span(bins).first(binning.count));
+        if (split.axis >= 0) distribute(from, binning, split, to, 0, split.left_size);
+        return split;
+    }
+    std::vector<Bins> chunk_bins((from.size() + chunk_size - 1) / chunk_size);
+    const auto for_each_chunk = [&](const auto& visit) {
+        tbb::parallel_for(std::size_t{0}, chunk_bins.size(), [&](std::size_t i) {
+            visit(i, from.subspan(i * chunk_size,
+                                  std::min<std::size_t>(chunk_size, from.size() - i * chunk_size)));
+        });
+    };
+    for_each_chunk(
+        [&](std::size_t i, Span<const Bounds> chunk) { fill_bins(chunk, binning, chunk_bins[i]); });
+    // Each chunk's bins become those of all chunks before it.
+    bins.fill(Bin::empty());
+    for (Bins& own : chunk_bins) {
+        std::swap(bins, own);
+        for (std::uint32_t i = 0; i < binning.count; ++i) bins[i].grow(own[i]);
+    }
+    const Split split = sweep(Span(bins).first(binning.count));
+    if (split.axis < 0) return split;
+    for_each_chunk([&](std::size_t i, Span<const Bounds> chunk) {
+        std::uint32_t left = 0;
+        for (const Bin& bin : Span(chunk_bins[i]).first(split.last_left_bin + 1))
+            left += bin.sizes[split.axis];
+        distribute(chunk, binning, split, to, left, split.left_size + i * chunk_size - left);
+    });
+    return split;
 }
 
 class Builder {
 public:
     Builder(Span<const Box> boxes, const LeafRule& rule)
         : rule_(rule), size_(boxes.size()), primitives_(std::make_unique_for_overwrite<Bounds[]>(2 * size_)) {
-        for (std::uint32_t i = 0; i < size_; ++i) primitives_[i] = to_primitive(boxes[i], i);
+        tbb::parallel_for(tbb::blocked_range<std::uint32_t>(0, size_, chunk_size), [&](const auto& range) {
+            for (std::uint32_t i = range.begin(); i != range.end(); ++i)
+                primitives_[i] = to_primitive(boxes[i], i);
+        });
         tree_.nodes = std::make_unique_for_overwrite<BinaryNode[]>(2 * size_);
         tree_.primitives.resize(size_);
     }
@@ -181,8 +248,7 @@ public:
     BinaryTree build() && {
         Range all{0, static_cast<std::uint32_t>(size_)};
         all.bounds = bounds_of(primitives_in(all, 0));
-        build_node(0, all);
-        tree_.node_count = node_count_;
+        build_node(0, all, 1);
         return std::move(tree_);
     }
 
@@ -201,48 +267,39 @@ private:
     std::array<Range, 2> divide(const Range& range) const {
         const Span<const Bounds> from = primitives_in(range, range.depth);
         const Span<Bounds> to = primitives_in(range, range.depth + 1);
-        const Binning binning(from);
         const bool must_halve = range.depth + std::bit_width(range.size()) >= max_binary_depth;
-        Split split = must_halve ? Split{} : find_split(from, binning);
+        Split split = must_halve ? Split{} : split_by_area(from, to);
         if (split.axis < 0) {
             std::ranges::copy(from, to.begin());
             split.left_size = range.size() / 2;
             split.left = bounds_of(to.first(split.left_size));
             split.right = bounds_of(to.subspan(split.left_size));
-        } else {
-            std::uint32_t left = 0, right = split.left_size;
-            for (const Bounds& primitive : from) {
-                const bool goes_left = binning.of(primitive)[split.axis] <= split.last_left_bin;
-                to[goes_left ? left : right] = primitive;
-                left += goes_left ? 1 : 0;
-                right += goes_left ? 0 : 1;
-            }
         }
         const std::uint32_t middle = range.begin + split.left_size;
         return {{{range.begin, middle, range.depth + 1, split.left},
                  {middle, range.end, range.depth + 1, split.right}}};
     }
 
-    void build_node(std::uint32_t node, const Range& range) {
+    /// The nodes below go to the places from `first_free` on. Returns the first place that is still free.
+    std::uint32_t build_node(std::uint32_t node, const Range& range, std::uint32_t first_free) {
         if (try_leaf(range)) {
             tree_.nodes[node] = {range.bounds.half_area(), range.begin, range.size()};
-            return;
+            return first_free;
         }
         const std::array<Range, 2> halves = divide(range);
-        const std::uint32_t children = node_count_.fetch_add(2, std::memory_order_relaxed);
-        tree_.nodes[node] = {range.bounds.half_area(), children, 0};
-        const auto build_left = [&] { build_node(children, halves[0]); };
-        const auto build_right = [&] { build_node(children + 1, halves[1]); };
-        if (range.size() >= least_parallel_size) return tbb::parallel_invoke(build_left, build_right);
-        build_left();
-        build_right();
+        tree_.nodes[node] = {range.bounds.half_area(), first_free, 0};
+        const auto build_left = [&] { return build_node(first_free, halves[0], first_free + 2); };
+        if (range.size() < least_parallel_size) return build_node(first_free + 1, halves[1], build_left());
+        // Fewer than two nodes for each primitive lie on the left.
+        std::uint32_t end = first_free + 2 * halves[0].size();
+        tbb::parallel_invoke(build_left, [&] { end = build_node(first_free + 1, halves[1], end); });
+        return end;
     }
 
     const LeafRule& rule_;
     std::size_t size_;
     std::unique_ptr<Bounds[]> primitives_;
     BinaryTree tree_;
-    std::atomic<std::uint32_t> node_count_ = 1;
 };
 
 }  // namespace

@@ -21,8 +21,8 @@ struct BinaryNode {
 };
 
 struct BinaryTree {
-    std::unique_ptr<BinaryNode[]> nodes;  ///< The root is node 0; children come after their parent.
-    std::uint32_t node_count = 0;
+    std::unique_ptr<BinaryNode[]>
+        nodes;  ///< The root is node 0; of two places for each primitive, not all are used.
     std::vector<std::uint32_t> primitives;
 };
 

@@ -3,6 +3,8 @@
 // BVHs" (2017).
 #include "bvh/build.h"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 
 #include "bvh/binary_tree.h"
@@ -20,20 +22,33 @@ struct Children {
 
 class OptimalChoice {
 public:
-    explicit OptimalChoice(const BinaryTree& tree) : tree_(tree), costs_(tree.node_count) {
-        for (std::uint32_t node = tree.node_count; node-- > 0;) {
-            if (tree.nodes[node].count != 0) continue;
-            const float as_node = tree.nodes[node].area + share(node, node_width).cost;
-            costs_[node][1] = as_node;
-            for (int slots = 2; slots < node_width; ++slots) {
-                costs_[node][slots] = std::min(as_node, share(node, slots).cost);
-            }
-        }
+    explicit OptimalChoice(const BinaryTree& tree)
+        : tree_(tree), costs_(std::make_unique_for_overwrite<Costs[]>(2 * tree.primitives.size())) {
+        find_costs(0, tree.primitives.size());
     }
 
     void operator()(std::uint32_t node, Children& children) const { open(node, node_width, children); }
 
 private:
+    using Costs = std::array<float, node_width>;
+
+    /// `size` guesses how many primitives lie below.
+    void find_costs(std::uint32_t node, std::size_t size) {
+        if (tree_.nodes[node].count != 0) return costs_[node].fill(0);
+        const auto left = [&] { find_costs(tree_.nodes[node].first, size / 2); };
+        const auto right = [&] { find_costs(tree_.nodes[node].first + 1, size / 2); };
+        constexpr std::size_t least_parallel_size = 4096;
+        if (size >= least_parallel_size) {
+            tbb::parallel_invoke(left, right);
+        } else {
+            left();
+            right();
+        }
+        const float as_node = costs_[node][1] = tree_.nodes[node].area + share(node, node_width).cost;
+        for (int slots = 2; slots < node_width; ++slots)
+            costs_[node][slots] = std::min(as_node, share(node, slots).cost);
+    }
+
     struct Share {
         float cost;
         int left_slots;
@@ -67,7 +82,7 @@ private:
 
     const BinaryTree& tree_;
     /// By node and number of slots: the least area of wide nodes below it.
-    std::vector<std::array<float, node_width>> costs_;
+    std::unique_ptr<Costs[]> costs_;
 };
 
 void take_levels(const BinaryTree& tree, std::uint32_t node, int levels, Children& children) {

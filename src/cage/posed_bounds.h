@@ -5,9 +5,17 @@
 #include <cstdint>
 
 #include "bvh/node.h"
+#include "core/packed.h"
 #include "geometry/cluster.h"
 
 namespace tetray {
+
+/// The box around a leaf's vertices. The float after each must be readable.
+TETRAY_HD PackedBox hull_of(const Cluster& leaf, const Vec3* vertices) {
+    PackedBox hull;
+    for (const std::uint32_t vertex : leaf.vertices) hull.grow(load_packed(vertices[vertex]));
+    return hull;
+}
 
 /// Leaves of triangles.
 struct TriangleBounds {
@@ -16,9 +24,7 @@ struct TriangleBounds {
     std::size_t vertices_per_copy;
 
     TETRAY_HD Box operator()(std::size_t copy, std::uint32_t leaf) const {
-        const Vec3* vertices = posed_vertices + copy * vertices_per_copy;
-        Box box;
-        for (const std::uint32_t vertex : clusters[leaf].vertices) box.grow(vertices[vertex]);
+        const Box box = hull_of(clusters[leaf], posed_vertices + copy * vertices_per_copy).unpacked();
         return pad(box, magnitude(box));
     }
 };
@@ -33,24 +39,27 @@ struct GroupBounds {
     TETRAY_HD Box operator()(std::size_t copy, std::uint32_t leaf) const {
         const Vec3* vertices = posed_vertices + copy * vertices_per_copy;
         const Cluster& group = groups[leaf];
-        Box hull;
-        for (const std::uint32_t vertex : group.vertices) hull.grow(vertices[vertex]);
-        Box box;
+        PackedBox box;
         for (std::uint32_t lane = 0; lane < group.count; ++lane) {
             const Box& content = contents[group.first + lane];
-            Vec3 previous = vertices[group.vertices[corner(group.corners[lane], 0)]];
-            Box posed{previous, previous};
+            const auto point = [&](int index) {
+                return load_packed(vertices[group.vertices[corner(group.corners[lane], index)]]);
+            };
+            Packed previous = point(0);
+            PackedBox posed{previous, previous};
             for (int axis = 0; axis < 3; ++axis) {
-                const Vec3 next = vertices[group.vertices[corner(group.corners[lane], axis + 1)]];
-                const Vec3 from = (next - previous) * content.lower[axis];
-                const Vec3 to = (next - previous) * content.upper[axis];
+                const Packed next = point(axis + 1);
+                const Packed from = (next - previous) * content.lower[axis];
+                const Packed to = (next - previous) * content.upper[axis];
                 posed = {posed.lower + min(from, to), posed.upper + max(from, to)};
                 previous = next;
             }
             box.grow(posed);
         }
+        const PackedBox hull = hull_of(group, vertices);
         // Twice the usual scale: the sums above round too.
-        return pad({max(box.lower, hull.lower), min(box.upper, hull.upper)}, 2 * magnitude(hull));
+        return pad(PackedBox{max(box.lower, hull.lower), min(box.upper, hull.upper)}.unpacked(),
+                   2 * magnitude(hull.unpacked()));
     }
 };
 

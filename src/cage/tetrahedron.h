@@ -59,7 +59,16 @@ TETRAY_HD bool cross_piece(const PieceLeaf& leaf, std::uint32_t lane, const RayS
         const CornerValues<float> weights = corner_weights(leaf.vertex(corner(leaf.corners[lane], index)));
         return Vec3{blend(weights, corners.x), blend(weights, corners.y), blend(weights, corners.z)};
     };
-    if (!cross_exactly(point(0), point(1), point(2), crossing)) return false;
+    Vec3 a{}, b{}, c{};
+#ifdef __CUDA_ARCH__
+#pragma unroll 1  // The traversal must fit in the instruction cache.
+#endif
+    for (int index = 0; index < 3; ++index) {
+        a = b;
+        b = c;
+        c = point(index);
+    }
+    if (!cross_exactly(a, b, c, crossing)) return false;
     crossing.t /= lattice_steps;
     return true;
 }
@@ -101,6 +110,12 @@ TETRAY_HD Interval<F> range_of(const CornerValues<F>& v) {
     return {min(min(v[0], v[1]), min(v[2], v[3])), max(max(v[0], v[1]), max(v[2], v[3]))};
 }
 
+/// R, the largest coordinate of a corner as seen along the ray.
+template <class F>
+TETRAY_HD F radius_of(Interval<F> xs, Interval<F> ys) {
+    return max(max(-xs.near, xs.far), max(-ys.near, ys.far));
+}
+
 /// The ray is where x = y = 0: the line through the least-norm solution of those two equations, along the
 /// cross product n of their gradients. `wanted` is the range of t that still matters.
 template <class F>
@@ -108,7 +123,7 @@ TETRAY_HD LocalRay<F> make_local_ray(const RaySpaceCorners<F>& corners, Interval
     namespace error = local_ray_error;
     const Vector3<F> ex = differences(corners.x), ey = differences(corners.y), ez = differences(corners.z);
     const Interval<F> xs = range_of(corners.x), ys = range_of(corners.y), zs = range_of(corners.z);
-    const F radius = max(max(-xs.near, xs.far), max(-ys.near, ys.far));
+    const F radius = radius_of(xs, ys);
 
     const Vector3<F> n = fast_cross(ex, ey);
     const F inverse_length = fast_inverse_sqrt(fast_dot(n, n));

@@ -271,19 +271,20 @@ TETRAY_HD std::array<Lanes<float, Count>, 4> load_transposed(const Address& addr
 
 /// Largest first, by Batcher's bitonic network.
 TETRAY_HD Int8 sort_descending(Int8 keys) {
-    const auto exchange = [&keys]<int Partner>() {
-        static constexpr std::int32_t partners[lane_count] = {0 ^ Partner, 1 ^ Partner, 2 ^ Partner,
-                                                              3 ^ Partner, 4 ^ Partner, 5 ^ Partner,
-                                                              6 ^ Partner, 7 ^ Partner};
-        const Int8 other = keys.permute(Int8::load(partners));
-        keys = select(lane_indices() < Int8::load(partners), max(keys, other), min(keys, other));
+    const auto exchange = [&keys](Int8 other, unsigned larger_lanes) {
+        keys = select(Mask8::from_bits(larger_lanes), max(keys, other), min(keys, other));
     };
-    exchange.operator()<1>();
-    exchange.operator()<3>();
-    exchange.operator()<1>();
-    exchange.operator()<7>();
-    exchange.operator()<2>();
-    exchange.operator()<1>();
+    // Shuffles within four lanes are the quickest.
+    const Tag<std::int32_t> tag;
+    const auto in_pairs = [&] {
+        exchange(by_part<Int8>([&](int p) { return hn::Reverse2(tag, keys.part[p]); }), 0x55);
+    };
+    in_pairs();
+    exchange(by_part<Int8>([&](int p) { return hn::Reverse4(tag, keys.part[p]); }), 0x33);
+    in_pairs();
+    exchange(by_part<Int8>([&](int p) { return hn::Reverse(tag, keys.part[part_count - 1 - p]); }), 0x0F);
+    exchange(by_part<Int8>([&](int p) { return hn::Shuffle1032(keys.part[p]); }), 0x33);
+    in_pairs();
     return keys;
 }
 

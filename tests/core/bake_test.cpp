@@ -32,8 +32,8 @@ TEST(Clipping, PiecesStayInTheirTetrahedraAndKeepAClosedMeshClosed) {
         std::vector<Piece> pieces;
         for (const auto& [a, b, c] : mesh.triangles) {
             clip_triangle(lattice,
-                          {lattice.snap(mesh.positions[a]), lattice.snap(mesh.positions[b]),
-                           lattice.snap(mesh.positions[c])},
+                          {snap_vertex(lattice, mesh.positions[a]), snap_vertex(lattice, mesh.positions[b]),
+                           snap_vertex(lattice, mesh.positions[c])},
                           0, pieces);
         }
         std::map<std::pair<LatticePoint, LatticePoint>, int> balance;

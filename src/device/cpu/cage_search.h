@@ -1,63 +1,17 @@
 // Searches the static trees of many jobs. The trees are shallow, and most rays pass through without a hit, so
 // nothing here is ordered: all jobs share a few queues, and each queue has a loop that hardly branches.
+// The jobs of one packet in one tetrahedron go on together, as a bundle, while enough of them enter a node.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
 #include "device/cpu/lane_tests.h"
+#include "device/cpu/queue.h"
 #include "device/cpu/tetrahedron_jobs.h"
 #include "trace/queries.h"
 
 namespace tetray::HWY_NAMESPACE {
-
-/// Nodes or leaves, each with the job that has reached it, or with a bundle of jobs.
-template <std::size_t Capacity>
-struct Queue {
-    std::uint32_t size = 0;
-    std::array<std::uint32_t, Capacity + wide_count> jobs;
-    std::array<std::uint32_t, Capacity + wide_count> indices;
-
-    /// Moves a batch from the end to another queue, which bounds this one by the depth of the trees.
-    template <std::size_t BatchSize>
-    TETRAY_HD void take(Queue<BatchSize>& batch) {
-        const std::uint32_t count = batch.size = size < BatchSize ? size : BatchSize;
-        const std::uint32_t first = size -= count;
-        for (std::uint32_t i = 0; i < count; i += wide_count) {
-            WideInt::load(&jobs[first + i]).store(&batch.jobs[i]);
-            WideInt::load(&indices[first + i]).store(&batch.indices[i]);
-        }
-    }
-};
-
-/// Appends to a queue with its size in a register, where the vector stores cannot alias it.
-template <std::size_t Capacity>
-class Appender {
-public:
-    TETRAY_HD explicit Appender(Queue<Capacity>& queue) : queue_(queue), size_(queue.size) {}
-    Appender(const Appender&) = delete;
-    Appender& operator=(const Appender&) = delete;
-    TETRAY_HD ~Appender() { queue_.size = size_; }
-
-    /// Each of `jobs` and `indices` is lanes, or one number for all.
-    template <int Count, class Jobs, class Indices>
-    TETRAY_HD void operator()(LaneMask<Count> chosen, Jobs jobs, Indices indices) {
-        const auto write = [&]<class Values>(Values values, std::uint32_t* to) {
-            if constexpr (std::is_integral_v<Values>) {
-                Lanes<std::int32_t, Count>(static_cast<std::int32_t>(values)).store(to);
-            } else {
-                values.store_chosen(chosen, to);
-            }
-        };
-        write(jobs, &queue_.jobs[size_]);
-        write(indices, &queue_.indices[size_]);
-        size_ += __builtin_popcount(chosen.bits());
-    }
-
-private:
-    Queue<Capacity>& queue_;
-    std::uint32_t size_;
-};
 
 /// `Tracer` holds the rays in flight. It has `query()`, `ray(slot)`, `cage(slot)` and `record(slot, crossing,
 /// piece, corners)`.
@@ -258,6 +212,7 @@ private:
         leaves_.jobs[count] = 0;
         constexpr int rows = wide_count / cluster_size;
         const WideMask is_first_row = lane_indices<wide_count>() < cluster_size;
+
         std::uint32_t survivors = 0;
         for (std::uint32_t i = 0; i < count; i += rows) {
             const auto steps = [&](int axis) {
@@ -314,6 +269,7 @@ private:
 
     Queue<leaf_capacity> leaves_;
     std::array<const PieceLeaf*, leaf_capacity + 1> fetched_leaves_;
+
     std::array<std::uint32_t, leaf_capacity * cluster_size + wide_count> survivors_;
 };
 

@@ -72,7 +72,7 @@ private:
     /// needs several.
     static constexpr std::size_t least_rays_per_task = 256;
 
-    static constexpr std::size_t tasks_per_thread = 8;
+    static constexpr std::size_t tasks_per_thread = 32;
 
     const cpu::Kernels& kernels_;
     std::size_t threads_;

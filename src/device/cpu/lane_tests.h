@@ -51,11 +51,10 @@ struct Bundle {
     }
 };
 
-/// Keys for the children that a ray enters, the farthest first, and then -1. A key holds the bits of an entry
-/// distance, which sort as the distance does, rounded down to make room for the child's place.
-TETRAY_HD Int8 farthest_first(Float8 distances, Mask8 entered) {
-    const Int8 keys = (distances.bits_as<std::int32_t>() & (INT32_MAX - 7)) | lane_indices();
-    return sort_descending(select(entered, keys, Int8(-1)));
+/// A key for each child that a ray enters, and -1 for the others. A key holds the bits of the entry distance,
+/// which sort as the distance does, rounded down to make room for the child's place.
+TETRAY_HD Int8 distance_keys(Float8 distances, Mask8 entered) {
+    return select(entered, (distances.bits_as<std::int32_t>() & (INT32_MAX - 7)) | lane_indices(), Int8(-1));
 }
 
 /// The triangles that the ray may cross. Each eight lanes hold one leaf.

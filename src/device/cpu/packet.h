@@ -134,9 +134,10 @@ private:
         if constexpr (NearestFirst) {
             // One ray decides the order for all.
             const SlabRay<float> leader = in_lane(tree.rays.slabs, __builtin_ctz(active_));
-            const Int8 order = farthest_first(clip_to_children(planes, leader, {0, infinity}).near,
-                                              Mask8::from_bits(entered)) &
-                               7;
+            const Int8 order =
+                sort_descending(distance_keys(clip_to_children(planes, leader, {0, infinity}).near,
+                                              Mask8::from_bits(entered))) &
+                7;
             children.permute(order).store(&stack_[size]);
             (order + static_cast<std::int32_t>(first_place)).store(&places_[size]);
         } else {

@@ -2,7 +2,8 @@
 //
 // One ray at a time spends most of its cycles on mispredicted branches and on waiting for memory. So many
 // rays are in flight, each listed under the step that it needs next, and each step is a short loop over its
-// list that hardly branches and whose iterations overlap.
+// list that hardly branches and whose iterations overlap. They overlap best when a loop is short, so a step
+// is often several loops.
 #pragma once
 
 #include <array>
@@ -14,7 +15,7 @@
 
 namespace tetray::HWY_NAMESPACE {
 
-using Walks = std::array<Walk, slot_count>;
+using Walks = std::array<Walk, walk_count>;
 
 template <class Query>
 class RayTracer {
@@ -26,13 +27,10 @@ public:
     TETRAY_HD void run(std::size_t first, Span<const std::uint32_t> offsets) {
         first_ray_ = first;
         offsets_ = offsets;
-        for (std::uint32_t i = 0; i < slot_count && i < offsets.size(); ++i) start(walks_[i]);
+        for (std::uint32_t i = 0; i < walk_count && i < offsets.size(); ++i) start(walks_[i]);
         while (!lists_.is_empty()) {
-            run_step(Step::node, [this](Walk& walk) {
-                tally(query_, walk.ray, &RayCost::nodes);
-                walk.visit_node<Query::wants_nearest_first>();
-            });
-            run_step(Step::instance, [this](Walk& walk) { walk.enter(scene_); });
+            visit_nodes();
+            enter_copies();
             test_triangles();
             search_groups();
             for (Walk* walk : lists_.take(Step::finish)) {
@@ -68,10 +66,21 @@ private:
         lists_.advance(walk);
     }
 
-    template <class Function>
-    TETRAY_HD void run_step(Step step, const Function& function) {
-        const Span<Walk*> walks = lists_.take(step);
-        for (Walk* walk : walks) function(*walk);
+    TETRAY_HD void visit_nodes() {
+        const Span<Walk*> walks = lists_.take(Step::node);
+        for (Walk* walk : walks) {
+            tally(query_, walk->ray, &RayCost::nodes);
+            walk->visit_node<Query::wants_nearest_first>();
+        }
+        if constexpr (Query::wants_nearest_first) {
+            for (Walk* walk : walks) walk->sort_children();
+        }
+        for (Walk* walk : walks) lists_.advance(*walk);
+    }
+
+    TETRAY_HD void enter_copies() {
+        const Span<Walk*> walks = lists_.take(Step::instance);
+        for (Walk* walk : walks) walk->enter(scene_);
         for (Walk* walk : walks) lists_.advance(*walk);
     }
 
@@ -82,10 +91,9 @@ private:
             const Cluster& cluster = walks[i]->cluster();
             tally(query_, walks[i]->ray, &RayCost::triangles, cluster.count);
             const Vector3<Float8>& points = points_[i] = walks[i]->project(cluster);
-            count += lane_indices(piece_id(i, 0))
-                         .store_chosen(candidates<lane_count>({points.x, points.y},
-                                                              load_widened(cluster.corners.data())),
-                                       &candidates_[count]);
+            const Mask8 crossed =
+                candidates<lane_count>({points.x, points.y}, load_widened(cluster.corners.data()));
+            count += lane_indices(piece_id(i, 0)).store_chosen(crossed, &candidates_[count]);
         }
         for (std::uint32_t i = 0; i < count; ++i) {
             const Walk& walk = *walks[leaf_of(candidates_[i])];
@@ -117,9 +125,9 @@ private:
     std::uint32_t started_ = 0;
     RayLanes upcoming_;
     WalkLists lists_;
-    std::array<Vector3<Float8>, slot_count> points_;
+    std::array<Vector3<Float8>, walk_count> points_;
     /// Triangles that were not ruled out: a place in the list of walks, and a lane. See `piece_id`.
-    std::array<std::uint32_t, (slot_count + 1) * cluster_size> candidates_;
+    std::array<std::uint32_t, (walk_count + 1) * cluster_size> candidates_;
 };
 
 }  // namespace tetray::HWY_NAMESPACE

@@ -11,6 +11,9 @@
 
 namespace tetray::HWY_NAMESPACE {
 
+/// Single rays each have stacks of their own to keep in the cache.
+inline constexpr std::uint32_t walk_count = 48;
+
 enum class Step : std::uint8_t { node, instance, group, triangles, finish };
 inline constexpr int step_count = 5;
 
@@ -29,6 +32,7 @@ struct alignas(64) Walk {
 
     Link current;
     std::uint32_t stack_size;
+
     float tmin;
     Contact best;
     std::array<Tree, 2> trees;
@@ -44,7 +48,7 @@ struct alignas(64) Walk {
     std::size_t ray;
 
     std::array<Link, stack_capacity> stack;
-    std::array<std::int32_t, stack_capacity> distances;  ///< As keys of `farthest_first`.
+    std::array<std::int32_t, stack_capacity> distances;  ///< As `distance_keys`.
 
     TETRAY_HD Interval<float> wanted() const { return {tmin, best.crossing.t}; }
 
@@ -67,22 +71,31 @@ struct alignas(64) Walk {
         stack[stack_size++] = link;
     }
 
+    /// Stacks the children that the ray enters. `NearestFirst` leaves that for `sort_children` to finish.
     template <bool NearestFirst>
     TETRAY_HD void visit_node() {
         const Tree& tree = trees[current >= cage_tag ? 1 : 0];
         const std::uint32_t node = index_of(current);
+        const std::uint32_t size = stack_size;
         const Interval<Float8> clipped = clip_to_children(tree.bounds[node].planes, tree.slabs, wanted());
         const Mask8 entered = clipped.is_open();
         const Int8 children =
             Int8::load(tree.links[node].children.data()) | static_cast<std::int32_t>(tree.tag);
         if constexpr (NearestFirst) {
-            const Int8 sorted = farthest_first(clipped.near, entered);
-            children.permute(sorted & 7).store(&stack[stack_size]);
-            sorted.store(&distances[stack_size]);
-            stack_size += __builtin_popcount(entered.bits());
+            children.store(&stack[size]);
+            distance_keys(clipped.near, entered).store(&distances[size]);
         } else {
-            stack_size += children.store_chosen(entered, &stack[stack_size]);
+            stack_size = size + children.store_chosen(entered, &stack[size]);
         }
+    }
+
+    TETRAY_HD void sort_children() {
+        const std::uint32_t size = stack_size;
+        const Int8 keys = Int8::load(&distances[size]);
+        const Int8 sorted = sort_descending(keys);
+        Int8::load(&stack[size]).permute(sorted & 7).store(&stack[size]);
+        sorted.store(&distances[size]);
+        stack_size = size + __builtin_popcount((keys >= 0).bits());
     }
 
     TETRAY_HD void enter(const SceneView& scene) {
@@ -169,7 +182,7 @@ public:
 
 private:
     std::array<std::uint32_t, step_count> sizes_{};
-    std::array<std::array<Walk*, slot_count>, step_count> lists_;
+    std::array<std::array<Walk*, walk_count>, step_count> lists_;
 };
 
 }  // namespace tetray::HWY_NAMESPACE

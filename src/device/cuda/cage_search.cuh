@@ -5,7 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "device/cuda/group_test.cuh"
+#include "cage/tetrahedron.h"
+#include "device/cuda/bearings.cuh"
 #include "device/cuda/static_node_test.cuh"
 #include "device/cuda/walk.cuh"
 #include "trace/queries.h"
@@ -20,7 +21,7 @@ struct CageQueues {
     static constexpr unsigned node_capacity = warp_size * node_width + node_reserve;
 
     std::array<std::uint32_t, node_capacity> nodes;
-    std::array<std::uint32_t, warp_size * node_width + warp_size / cluster_size> leaves;
+    std::array<std::uint32_t, warp_size * node_width + warp_size> leaves;
     std::array<std::uint32_t, 2 * warp_size> survivors;
     std::array<std::uint8_t, 2 * warp_size> survivor_lanes;
     std::array<std::uint8_t, warp_size * cluster_size> tetrahedra;  ///< A ray and a place in its group.
@@ -34,12 +35,11 @@ public:
 
     /// Each thread says whether its own ray is at a group, and at which.
     TETRAY_DEVICE void run(bool is_at_group, std::uint32_t group) {
-        unsigned near = is_at_group ? screen(rays_[lane_id()], group) : 0;
-        const PrefixSum places(__popc(near));
+        ElementSet near = is_at_group ? screen(rays_[lane_id()], group) : ElementSet{};
+        const PrefixSum places(__popc(near.bits));
 #pragma unroll 1
-        for (unsigned place = places.before; near != 0; near &= near - 1) {
-            queues_.tetrahedra[place++] = piece_id(lane_id(), __ffs(near) - 1);
-        }
+        for (unsigned place = places.before; !near.is_empty(); ++place)
+            queues_.tetrahedra[place] = piece_id(lane_id(), near.take());
         __syncwarp();
         for (unsigned first = 0; first < places.total; first += warp_size) {
             const bool has_job = first + lane_id() < places.total;
@@ -50,27 +50,30 @@ public:
     }
 
 private:
-    static constexpr unsigned leaves_per_pass = warp_size / cluster_size;
-
     static TETRAY_DEVICE unsigned job_of(std::uint32_t item) { return item % warp_size; }
     static TETRAY_DEVICE std::uint32_t index_in(std::uint32_t item) { return item / warp_size; }
 
-    TETRAY_DEVICE void tally_job(bool is_active, unsigned job, std::uint32_t RayCost::* counter) const {
-        if constexpr (counts_work<Query>)
-            tally(query_, rays_[from_lane(owner_, job)].index, counter, is_active ? 1 : 0);
+    TETRAY_DEVICE void tally_job(unsigned amount, unsigned job, std::uint32_t RayCost::* counter) const {
+        if constexpr (counts_work<Query>) tally(query_, rays_[from_lane(owner_, job)].index, counter, amount);
     }
 
-    static TETRAY_DEVICE unsigned screen(SharedRay& ray, std::uint32_t index) {
-        ray.cluster = &ray.geometry->clusters[index];
-        const Cluster group = load_wide(*ray.cluster);
+    static TETRAY_DEVICE ElementSet screen(SharedRay& ray, std::uint32_t index) {
+        const Cluster& group = *(ray.cluster = &ray.geometry->clusters[index]);
         const VertexProjector project(ray);
-        std::array<Projected<float>, cluster_size> points;
+        Bearings bearings;
+        float radius = 0;
+#pragma unroll 1
+        for (int first = 0; first < cluster_size; first += 4) {
+            bearings.next_word();
+            const uint4 vertices = __ldg(reinterpret_cast<const uint4*>(&group.vertices[first]));
 #pragma unroll
-        for (int i = 0; i < cluster_size; ++i) {
-            const Vec3 point = project(group.vertices[i]);
-            points[i] = {point.x, point.y};
+            for (const std::uint32_t vertex : {vertices.x, vertices.y, vertices.z, vertices.w}) {
+                const Vec3 point = project(vertex);
+                bearings.add(point.x, point.y);
+                radius = max(radius, abs(point.x) + abs(point.y));
+            }
         }
-        return tetrahedra_near_ray(points, group);
+        return bearings.surrounding<4>(load_wide(group.corners), radius);
     }
 
     /// Returns the root of the tetrahedron's tree, or `no_child` if the ray misses it.
@@ -91,21 +94,36 @@ private:
         local_ray_ = HalfRay(local_ray);
         nodes_ = ray.geometry->cage.nodes.data();
         leaves_ = ray.geometry->cage.leaves.data();
-        return local_ray.interval.is_open() ? __ldg(&group.first) + lane_of(tetrahedron) : no_child;
+        return local_ray.interval.is_open() && corners != 0 ? __ldg(&group.first) + lane_of(tetrahedron)
+                                                            : no_child;
     }
 
-    /// Each step appears once here: the loop must fit in the instruction cache.
+    /// The traversal must fit in the instruction cache, about 2,000 instructions; 200 more cost a fifth of
+    /// its speed. So each step appears once here, and long loops are not unrolled.
     TETRAY_DEVICE void search_trees(bool has_root, std::uint32_t root) {
         tally_job(has_root, lane_id(), &RayCost::tetrahedra);
         const unsigned roots = vote(has_root);
         if (has_root) queues_.nodes[rank_in(roots)] = root * warp_size + lane_id();
         node_count_ = __popc(roots);
-        while (node_count_ + leaf_count_ + survivor_count_ != 0) {
+        while (node_count_ != 0 || leaf_count_ != 0) {
             __syncwarp();
-            if (node_count_ != 0 && leaf_count_ < leaves_per_pass) visit_nodes();
-            const unsigned least_leaves = node_count_ == 0 ? 1 : leaves_per_pass;
-            while (leaf_count_ >= least_leaves && survivor_count_ < warp_size) test_leaves();
-            if (survivor_count_ >= (node_count_ + leaf_count_ == 0 ? 1 : warp_size)) confirm();
+            while (node_count_ != 0 && leaf_count_ < warp_size) visit_nodes();
+            const unsigned taken = ::min(leaf_count_, warp_size);
+            leaf_count_ -= taken;
+            const std::uint32_t item = queues_.leaves[leaf_count_ + (lane_id() < taken ? lane_id() : 0)];
+            ElementSet pieces = taken != 0 ? test_leaf(item, lane_id() < taken) : ElementSet{};
+            for (unsigned lanes = vote(!pieces.is_empty());;) {
+                if (!pieces.is_empty()) {
+                    const unsigned place = survivor_count_ + rank_in(lanes);
+                    queues_.survivors[place] = item;
+                    queues_.survivor_lanes[place] = pieces.take();
+                }
+                survivor_count_ += __popc(lanes);
+                lanes = vote(!pieces.is_empty());
+                const bool is_last = (lanes | node_count_ | leaf_count_) == 0;
+                while (survivor_count_ >= (is_last ? 1 : warp_size)) confirm();
+                if (lanes == 0) break;
+            }
         }
     }
 
@@ -138,31 +156,37 @@ private:
         __syncwarp();
     }
 
-    /// Eight threads take each leaf: first a vertex each, then a piece each.
-    TETRAY_DEVICE void test_leaves() {
-        const unsigned taken = ::min(leaf_count_, leaves_per_pass);
-        leaf_count_ -= taken;
-        const unsigned team = leaf_of(lane_id());
-        const unsigned lane = lane_of(lane_id());
-        const std::uint32_t item = queues_.leaves[leaf_count_ + (team < taken ? team : 0)];
+    TETRAY_DEVICE ElementSet test_leaf(std::uint32_t item, bool is_active) const {
         const PieceLeaf& leaf = from_lane(leaves_, job_of(item))[index_in(item)];
-        const auto steps = [&](int axis) { return static_cast<float>(__ldg(&leaf.steps[axis][lane])); };
-        const CornerValues<float> weights = corner_weights<float>({steps(0), steps(1), steps(2)});
-        const Corners corners = __ldg(&leaf.corners[lane]);
-        tally_job(corners != 0 && team < taken, job_of(item), &RayCost::triangles);
-        const Projected<float> vertex{blend(weights, from_lane(corners_.x, job_of(item))),
-                                      blend(weights, from_lane(corners_.y, job_of(item)))};
-        const auto point = [&](int index) {
-            return from_lane(vertex, piece_id(team, corner(corners, index)));
-        };
-        const bool survives = may_cross(point(0), point(1), point(2)) && corners != 0 && team < taken;
+        const std::array<Corners, cluster_size> pieces = load_wide(leaf.corners);
+        for (const Corners corners : pieces)
+            tally_job(is_active && corners != 0, job_of(item), &RayCost::triangles);
 
-        const unsigned survivors = vote(survives);
-        if (survives) {
-            queues_.survivors[survivor_count_ + rank_in(survivors)] = item;
-            queues_.survivor_lanes[survivor_count_ + rank_in(survivors)] = lane;
+        // Quicker than `blend`, and within 16 roundings of R of it.
+        const CornerValues<float> xs = from_lane(corners_.x, job_of(item)),
+                                  ys = from_lane(corners_.y, job_of(item));
+        const Vec3 ex = differences(xs), ey = differences(ys);
+        const auto along = [](Vec3 steps, Vec3 edges, float first) {
+            return fmaf(steps.z, edges.z,
+                        fmaf(steps.y, edges.y, fmaf(steps.x, edges.x, first * lattice_steps)));
+        };
+        Bearings bearings;
+#pragma unroll 1
+        for (int first = 0; first < cluster_size; first += 4) {
+            bearings.next_word();
+            const auto four = [&](int axis) {
+                return tetray::bit_cast<std::array<std::uint16_t, 4>>(
+                    __ldg(reinterpret_cast<const uint2*>(&leaf.steps[axis][first])));
+            };
+            const std::array<std::uint16_t, 4> x = four(0), y = four(1), z = four(2);
+#pragma unroll
+            for (int i = 0; i < 4; ++i) {
+                const Vec3 steps = broadcast<float>(Vector3<std::uint16_t>{x[i], y[i], z[i]});
+                bearings.add(along(steps, ex, xs[0]), along(steps, ey, ys[0]));
+            }
         }
-        survivor_count_ += __popc(survivors);
+        const float radius = radius_of(range_of(xs), range_of(ys)) * lattice_steps;
+        return {is_active ? bearings.surrounding<3>(pieces, radius).bits : 0};
     }
 
     TETRAY_DEVICE void confirm() {

@@ -114,7 +114,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
             test_triangles(scene, query, ray, walk.leaf());
             has_searched = true;
         }
-        if (at_groups > 2 * walking) {
+        if (at_groups > 3 * walking) {
             __syncwarp();
             CageSearch<Query>(scene, query, memory.rays.data(), memory.queues)
                 .run(walk.step() == Step::group, walk.leaf());

@@ -15,7 +15,7 @@ enum class Step : std::uint8_t { node, instance, group, triangles, finish, idle 
 struct alignas(16) SharedRay {
     RaySpace<> space;
     float tmin;
-    const Vec3* vertices;
+    std::array<const float*, 3> coordinates;  ///< Those of the copy's first vertex, in the order of `space`.
     const Cluster* cluster;
     const GeometryView* geometry;
     std::uint64_t index;
@@ -23,28 +23,26 @@ struct alignas(16) SharedRay {
     std::uint32_t instance;
     SlabRay<float> world_slabs;
     float scale;
-    /// Makes the size an odd number of 16-byte words, which spreads the warp's rays over the banks.
-    std::array<std::uint32_t, 4> spacing;
 
     TETRAY_DEVICE Interval<float> wanted() const { return {tmin, best.crossing.t}; }
 };
 
+// An odd number of 16-byte words spreads the warp's rays over the banks.
+static_assert(sizeof(SharedRay) % 32 == 16);
+
+/// If the compiler knew these to be equal, it would share a multiplication and spend twice as much on sums.
+static __constant__ std::uint32_t vertex_strides[3] = {sizeof(Vec3), sizeof(Vec3), sizeof(Vec3)};
+
 /// Reads a copy's posed vertices, with their axes already in the ray's order, and projects them.
 class VertexProjector {
 public:
-    TETRAY_DEVICE explicit VertexProjector(const SharedRay& ray) : space_(ray.space) {
-#pragma unroll
-        for (int i = 0; i < 3; ++i) coordinates_[i] = &ray.vertices->x + space_.axis(i);
-    }
+    TETRAY_DEVICE explicit VertexProjector(const SharedRay& ray)
+        : space_(ray.space), coordinates_(ray.coordinates) {}
 
     TETRAY_DEVICE Vec3 operator()(std::uint32_t vertex) const {
         const auto read = [&](int i) {
-            // One instruction for the address, where the compiler would spend three.
-            const float* address;
-            asm("mad.wide.u32 %0, %1, %2, %3;"
-                : "=l"(address)
-                : "r"(vertex), "n"(sizeof(Vec3)), "l"(coordinates_[i]));
-            return __ldg(address);
+            const auto* bytes = reinterpret_cast<const char*>(coordinates_[i]);
+            return __ldg(reinterpret_cast<const float*>(bytes + std::uint64_t{vertex} * vertex_strides[i]));
         };
         return space_.project_reordered<float>({read(0), read(1), read(2)});
     }
@@ -158,7 +156,8 @@ public:
         set_siblings_aside();
         world_stack_size_ = stack_size_;
         ray_.space = object_ray.space;
-        ray_.vertices = instance.pose.vertices;
+        for (int i = 0; i < 3; ++i)
+            ray_.coordinates[i] = &instance.pose.vertices->x + object_ray.space.axis(i);
         ray_.geometry = instance.geometry;
         ray_.instance = current_;
         slabs_ = object_ray.slabs;
