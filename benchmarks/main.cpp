@@ -35,9 +35,9 @@ void describe_options(CLI::App& app, Options& options) {
            "Where Tetray runs; Embree runs on the CPU")
         ->check(CLI::IsMember(kinds));
     app.add_option("--threads", options.device.threads, "CPU threads for all contenders; 0 uses every core")
-        ->check(CLI::NonNegativeNumber);
+        ->check(CLI::Range(0, 4096));
     app.add_option("--frames", options.frames, "Timed frames")
-        ->check(CLI::PositiveNumber)
+        ->check(CLI::Range(1, 100000))
         ->capture_default_str();
     app.add_option_function<std::array<std::uint32_t, 2>>(
            "--size",

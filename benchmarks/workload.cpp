@@ -25,6 +25,8 @@ std::vector<Ray> camera_rays(Camera camera, const WorkloadOptions& options) {
     if (const auto& eye = options.eye) camera.eye = {(*eye)[0], (*eye)[1], (*eye)[2]};
     if (const auto& target = options.target) camera.target = {(*target)[0], (*target)[1], (*target)[2]};
     const Vec3 forward = normalize(camera.target - camera.eye);
+    if (!(length(cross(forward, camera.up)) > 0))
+        fail("the camera needs a target that is not at, above or below its eye");
     const Vec3 right = normalize(cross(forward, camera.up));
     const Vec3 up = cross(right, forward);
     const auto width = static_cast<float>(options.width);
@@ -90,6 +92,7 @@ Model sized_like(Model model, const Model& other) {
 }
 
 Workload meadow_workload(const std::string& name, const WorkloadOptions& options) {
+    if (std::isnan(options.scale + options.spacing)) fail("--scale and --spacing must be numbers");
     if (!options.model.empty() && name != "forest")
         fail("only the static and forest benchmarks take --model");
     Workload workload{meadow_objects(layout_of(name, options))};
@@ -106,6 +109,8 @@ Workload meadow_workload(const std::string& name, const WorkloadOptions& options
 
 Workload static_workload(const WorkloadOptions& options) {
     if (options.model.empty()) fail("the static benchmark needs --model");
+    if (options.scale != 1 || options.spacing != 1)
+        fail("the static benchmark has one copy, so it takes neither --scale nor --spacing");
     Model bare = bare_model(options.model);
     const Box bounds = bounds_of(bare);
     Workload workload{.has_ground = false, .is_static = true, .ray_offset = 1e-4F * length(bounds.extent())};

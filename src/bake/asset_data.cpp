@@ -85,10 +85,10 @@ void AssetData::pose_at_rest() {
                  model_.name, bad - rest_positions_.begin(), bad->x, bad->y, bad->z, max_coordinate);
         }
     }
-    PackedBox bounds;
+    auto bounds = PackedBox::empty();
     for (const Triangle& triangle : mesh.triangles) {
-        PackedBox box;
-        for (const std::uint32_t vertex : triangle) box.grow(load_packed(rest_positions_[vertex]));
+        auto box = PackedBox::empty();
+        for (const std::uint32_t vertex : triangle) box.grow(load_packed(rest_positions_.data(), vertex));
         bounds.grow(box);
     }
     rest_bounds_ = bounds.unpacked();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 
 #include "bvh/build.h"
@@ -20,6 +21,8 @@ public:
     /// more may be added.
     template <std::size_t Count>
     Corners add(const std::array<Key, Count>& element) {
+        static_assert(Count <= most_corners);
+        assert(!has_overflowed());
         unsigned corners = 0;
         for (std::size_t i = 0; i < Count; ++i) {
             const Key key = element[i];
@@ -40,11 +43,12 @@ public:
     Key operator[](unsigned index) const { return keys_[index < size_ ? index : 0]; }
 
 private:
+    static constexpr std::size_t most_corners = 4;
     static constexpr int slot_bits = 7;
     static constexpr std::uint8_t vacant = 0xFF;
 
     std::array<std::uint8_t, 1 << slot_bits> places_;
-    std::array<Key, cluster_size + 4> keys_;
+    std::array<Key, cluster_size + most_corners> keys_;
     unsigned size_ = 0;
 };
 
@@ -52,6 +56,7 @@ private:
 template <class CornersOf>
 LeafRule triangle_leaf_rule(const CornersOf& corners_of) {
     return {cluster_size, [corners_of](Span<const std::uint32_t> triangles) {
+                if (3 * triangles.size() <= cluster_size) return true;
                 LeafVertices<typename decltype(corners_of(0))::value_type> vertices;
                 return std::ranges::none_of(triangles, [&](std::uint32_t triangle) {
                     vertices.add(corners_of(triangle));

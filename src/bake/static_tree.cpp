@@ -7,13 +7,14 @@
 
 #include "bake/leaf_vertices.h"
 #include "bvh/refit.h"
+#include "core/packed.h"
 
 namespace tetray {
 namespace {
 
-Vec3 to_steps(PackedPoint point) {
-    return {static_cast<float>(unpack(point, 0)), static_cast<float>(unpack(point, 1)),
-            static_cast<float>(unpack(point, 2))};
+Packed to_steps(PackedPoint point) {
+    const PackedIntegers steps{unpack(point, 0), unpack(point, 1), unpack(point, 2)};
+    return __builtin_convertvector(steps, Packed);
 }
 
 std::uint16_t to_half(float value) {
@@ -69,12 +70,12 @@ Box add_leaf(Span<const Piece* const> pieces, Span<const std::uint32_t> members,
             if (is_clipped) tree.clipped_corners.push_back(piece.source_weights);
         }
     }
-    Box box;
+    auto box = PackedBox::empty();
     for (unsigned i = 0; i < cluster_size; ++i) {
         for (int axis = 0; axis < 3; ++axis) leaf.steps[axis][i] = unpack(vertices[i], axis);
         box.grow(to_steps(vertices[i]));
     }
-    return box;
+    return box.unpacked();
 }
 
 /// Where one tree's arrays start among those of all.
@@ -102,13 +103,16 @@ void copy_into(const StaticTrees& tree, std::size_t tetrahedron, const Offsets& 
 StaticTrees bake_static_tree(Span<const Piece* const> pieces, const RestMesh& mesh, Vec3 edge_lengths,
                              std::uint32_t group) {
     // Areas are weighed in the model's proportions, since rays are spread evenly there.
-    const Vec3 proportions = normalize(edge_lengths);
+    const Vec3 unit = normalize(edge_lengths);
+    const Packed proportions{unit.x, unit.y, unit.z};
     std::vector<Box> boxes(pieces.size());
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         // The pieces lie in the order of their source triangles, far apart.
         constexpr std::size_t lookahead = 16;
         __builtin_prefetch(pieces[std::min(i + lookahead, pieces.size() - 1)]);
-        for (const PackedPoint point : pieces[i]->corners) boxes[i].grow(to_steps(point) * proportions);
+        auto box = PackedBox::empty();
+        for (const PackedPoint point : pieces[i]->corners) box.grow(to_steps(point) * proportions);
+        boxes[i] = box.unpacked();
     }
     const ClusteredTopology shape =
         build_tree(boxes, triangle_leaf_rule([&](std::uint32_t i) { return pieces[i]->corners; }));

@@ -1,6 +1,5 @@
 #include "bvh/binary_tree.h"
 
-#include <hwy/highway.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 #include <tbb/parallel_reduce.h>
@@ -9,55 +8,47 @@
 
 #include <bit>
 
+#include "core/packed.h"
+
 namespace tetray {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Point = hn::Vec128<float>;
-constexpr hn::Full128<float> tag;
-constexpr hn::Full128<std::int32_t> integer_tag;
-
 constexpr std::uint32_t max_bins = 32;
-constexpr std::uint32_t max_leaf_size = 16;
-/// From this many primitives the two sides of a split are tasks, and from two chunks the split itself is.
+
+/// From this many primitives on, the two sides of a split are built in parallel.
 constexpr std::uint32_t least_parallel_size = 512;
+/// A large split is itself found and made in parallel, by chunks of this many.
 constexpr std::uint32_t chunk_size = 4096;
 
-/// A box in two vectors, whose fourth lanes mean nothing.
-struct Bounds {
-    Point lower, upper;
+using Bounds = PackedBox;
+constexpr Bounds empty_bounds = PackedBox::empty();
 
-    static Bounds empty() { return {hn::Set(tag, infinity), hn::Set(tag, -infinity)}; }
-    void grow(const Bounds& other) {
-        lower = hn::Min(lower, other.lower);
-        upper = hn::Max(upper, other.upper);
-    }
-    Point doubled_center() const { return hn::Add(lower, upper); }
-    float half_area() const {
-        alignas(16) float extent[4];
-        hn::Store(hn::Sub(upper, lower), tag, extent);
-        return extent[0] * (extent[1] + extent[2]) + extent[1] * extent[2];
-    }
-};
+Packed doubled_center(const Bounds& box) {
+    return box.lower + box.upper;
+}
+
+float half_area(const Bounds& box) {
+    const Packed extent = box.upper - box.lower;
+    return extent[0] * (extent[1] + extent[2]) + extent[1] * extent[2];
+}
 
 /// A primitive's index rides in its box's spare lane, with a bit that makes it an ordinary float.
 constexpr std::uint32_t index_disguise = 0x40000000;
 
 Bounds to_primitive(const Box& box, std::uint32_t index) {
-    return {hn::Dup128VecFromValues(tag, box.lower.x, box.lower.y, box.lower.z,
-                                    std::bit_cast<float>(index | index_disguise)),
-            hn::Dup128VecFromValues(tag, box.upper.x, box.upper.y, box.upper.z, 0)};
+    return {Packed{box.lower.x, box.lower.y, box.lower.z, std::bit_cast<float>(index | index_disguise)},
+            Packed{box.upper.x, box.upper.y, box.upper.z, 0}};
 }
 
 std::uint32_t index_in(const Bounds& primitive) {
-    return std::bit_cast<std::uint32_t>(hn::ExtractLane(primitive.lower, 3)) ^ index_disguise;
+    return std::bit_cast<std::uint32_t>(primitive.lower[3]) ^ index_disguise;
 }
 
 /// A run of primitives. Each split copies a run to the other of two arrays, which needs no branch.
 struct Range {
     std::uint32_t begin = 0, end = 0;
     int depth = 0;
-    Bounds bounds = Bounds::empty();
+    Bounds bounds{};
 
     std::uint32_t size() const { return end - begin; }
 };
@@ -70,8 +61,8 @@ Bounds bounds_of(Span<const Bounds> primitives, const Of& of) {
         return bounds;
     };
     const tbb::blocked_range<std::size_t> all(0, primitives.size(), 4 * chunk_size);
-    if (!all.is_divisible()) return grow(all, Bounds::empty());
-    return tbb::parallel_reduce(all, Bounds::empty(), grow, [](Bounds a, const Bounds& b) {
+    if (!all.is_divisible()) return grow(all, empty_bounds);
+    return tbb::parallel_reduce(all, empty_bounds, grow, [](Bounds a, const Bounds& b) {
         a.grow(b);
         return a;
     });
@@ -84,25 +75,23 @@ Bounds bounds_of(Span<const Bounds> primitives) {
 /// Sorts centres into bins along all three axes at once.
 struct Binning {
     std::uint32_t count;
-    Point origin, scale;
+    Packed origin, scale;
 
     explicit Binning(Span<const Bounds> primitives)
         : count(std::min<std::uint32_t>(max_bins, 4 + primitives.size() / 12)) {
         const Bounds centers = bounds_of(primitives, [](const Bounds& primitive) {
-            return Bounds{primitive.doubled_center(), primitive.doubled_center()};
+            return Bounds{doubled_center(primitive), doubled_center(primitive)};
         });
-        const Point extent = hn::Sub(centers.upper, centers.lower);
+        const Packed extent = centers.upper - centers.lower;
         // Just under `count`, so that the last centre falls in the last bin.
-        const Point bins = hn::Set(tag, 0.999F * static_cast<float>(count));
+        const float bins = 0.999F * static_cast<float>(count);
+        constexpr float least_extent = 1e-30F;  // Dividing by it stays finite.
         origin = centers.lower;
-        scale = hn::IfThenElseZero(hn::Gt(extent, hn::Set(tag, 1e-30F)), hn::Div(bins, extent));
+        scale = extent > least_extent ? bins / extent : Packed{};
     }
 
-    std::array<std::int32_t, 4> of(const Bounds& primitive) const {
-        std::array<std::int32_t, 4> bins;
-        const Point position = hn::Mul(hn::Sub(primitive.doubled_center(), origin), scale);
-        hn::StoreU(hn::ConvertInRangeTo(integer_tag, position), integer_tag, bins.data());
-        return bins;
+    PackedIntegers of(const Bounds& primitive) const {
+        return __builtin_convertvector((doubled_center(primitive) - origin) * scale, PackedIntegers);
     }
 };
 
@@ -110,60 +99,56 @@ struct Split {
     int axis = -1;
     std::int32_t last_left_bin = 0;
     std::uint32_t left_size = 0;
-    Bounds left = Bounds::empty(), right = Bounds::empty();
+    Bounds left{}, right{};
 };
 
 /// What lies in a bin, or a run of bins, of each axis.
 struct Bin {
     std::array<Bounds, 3> bounds;
-    std::array<std::int32_t, 4> sizes;
+    PackedIntegers sizes;
 
-    static Bin empty() { return {{Bounds::empty(), Bounds::empty(), Bounds::empty()}, {}}; }
+    static Bin empty() { return {{empty_bounds, empty_bounds, empty_bounds}, PackedIntegers{}}; }
 
     void grow(const Bin& other) {
         for (int axis = 0; axis < 3; ++axis) bounds[axis].grow(other.bounds[axis]);
-        hn::StoreU(hn::Add(hn::LoadU(integer_tag, sizes.data()), hn::LoadU(integer_tag, other.sizes.data())),
-                   integer_tag, sizes.data());
+        sizes += other.sizes;
     }
 
     /// Area times size, in a lane for each axis. An empty bin costs infinity times zero, and NaN is never the
     /// best.
-    Point costs() const {
-        const auto extent = [&](int axis) { return hn::Sub(bounds[axis].upper, bounds[axis].lower); };
-        const Point low = hn::InterleaveLower(tag, extent(0), extent(1));
-        const Point high = hn::InterleaveUpper(tag, extent(0), extent(1));
-        const Point x = hn::ConcatLowerLower(tag, extent(2), low);
-        const Point y = hn::ConcatUpperUpper(tag, hn::Broadcast<1>(extent(2)), low);
-        const Point z = hn::ConcatUpperLower(tag, extent(2), high);
-        const Point areas = hn::Add(hn::Mul(x, hn::Add(y, z)), hn::Mul(y, z));
-        return hn::Mul(areas, hn::ConvertTo(tag, hn::LoadU(integer_tag, sizes.data())));
+    Packed costs() const {
+        const auto extent = [&](int axis) { return bounds[axis].upper - bounds[axis].lower; };
+        const Packed low = __builtin_shufflevector(extent(0), extent(1), 0, 4, 1, 5);
+        const Packed high = __builtin_shufflevector(extent(0), extent(1), 2, 6, 3, 7);
+        const Packed x = __builtin_shufflevector(low, extent(2), 0, 1, 4, 4);
+        const Packed y = __builtin_shufflevector(low, extent(2), 2, 3, 5, 5);
+        const Packed z = __builtin_shufflevector(high, extent(2), 0, 1, 6, 6);
+        return (x * (y + z) + y * z) * __builtin_convertvector(sizes, Packed);
     }
 };
 
 /// Tries each plane between bins, on all three axes at once.
 Split sweep(Span<const Bin> bins) {
-    std::array<std::array<float, 4>, max_bins> right_costs;
+    Packed right_costs[max_bins];
     Bin right = Bin::empty();
     for (std::size_t i = bins.size(); i-- > 1;) {
         right.grow(bins[i]);
-        hn::StoreU(right.costs(), tag, right_costs[i].data());
+        right_costs[i] = right.costs();
     }
     Bin left = Bin::empty();
-    Point least = hn::Set(tag, infinity), best_bins = hn::Zero(tag);
-    for (std::size_t i = 0; i + 1 < bins.size(); ++i) {
+    Packed least = Packed{} + infinity;
+    PackedIntegers last_left_bins{};
+    for (std::int32_t i = 0; i + 1 < std::ssize(bins); ++i) {
         left.grow(bins[i]);
-        const Point costs = hn::Add(left.costs(), hn::LoadU(tag, right_costs[i + 1].data()));
-        best_bins = hn::IfThenElse(hn::Lt(costs, least),
-                                   hn::Set(tag, static_cast<float>(static_cast<int>(i))), best_bins);
-        least = hn::IfThenElse(hn::Lt(costs, least), costs, least);
+        const Packed costs = left.costs() + right_costs[i + 1];
+        last_left_bins = costs < least ? PackedIntegers{} + i : last_left_bins;
+        least = min(costs, least);
     }
-    std::array<float, 4> costs, last_left_bins;
-    hn::StoreU(least, tag, costs.data());
-    hn::StoreU(best_bins, tag, last_left_bins.data());
-    const int axis = static_cast<int>(std::min_element(costs.begin(), costs.begin() + 3) - costs.begin());
+    const std::array costs{least[0], least[1], least[2]};
+    const auto axis = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
     if (costs[axis] == infinity) return {};
 
-    Split split{axis, static_cast<std::int32_t>(last_left_bins[axis])};
+    Split split{axis, last_left_bins[axis], 0, empty_bounds, empty_bounds};
     for (const Bin& bin : bins.first(split.last_left_bin + 1)) {
         split.left.grow(bin.bounds[axis]);
         split.left_size += bin.sizes[axis];
@@ -258,7 +243,7 @@ private:
     }
 
     bool try_leaf(const Range& range) {
-        if (range.size() > std::min(rule_.max_size, max_leaf_size)) return false;
+        if (range.size() > rule_.max_size) return false;
         const Span<std::uint32_t> indices(&tree_.primitives[range.begin], range.size());
         std::ranges::transform(primitives_in(range, range.depth), indices.begin(), index_in);
         return range.size() == 1 || rule_.fits(indices);
@@ -283,11 +268,11 @@ private:
     /// The nodes below go to the places from `first_free` on. Returns the first place that is still free.
     std::uint32_t build_node(std::uint32_t node, const Range& range, std::uint32_t first_free) {
         if (try_leaf(range)) {
-            tree_.nodes[node] = {range.bounds.half_area(), range.begin, range.size()};
+            tree_.nodes[node] = {half_area(range.bounds), range.begin, range.size()};
             return first_free;
         }
         const std::array<Range, 2> halves = divide(range);
-        tree_.nodes[node] = {range.bounds.half_area(), first_free, 0};
+        tree_.nodes[node] = {half_area(range.bounds), first_free, 0};
         const auto build_left = [&] { return build_node(first_free, halves[0], first_free + 2); };
         if (range.size() < least_parallel_size) return build_node(first_free + 1, halves[1], build_left());
         // Fewer than two nodes for each primitive lie on the left.

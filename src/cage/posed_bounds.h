@@ -12,8 +12,8 @@ namespace tetray {
 
 /// The box around a leaf's vertices. The float after each must be readable.
 TETRAY_HD PackedBox hull_of(const Cluster& leaf, const Vec3* vertices) {
-    PackedBox hull;
-    for (const std::uint32_t vertex : leaf.vertices) hull.grow(load_packed(vertices[vertex]));
+    auto hull = PackedBox::empty();
+    for (const std::uint32_t vertex : leaf.vertices) hull.grow(load_packed(vertices, vertex));
     return hull;
 }
 
@@ -39,11 +39,11 @@ struct GroupBounds {
     TETRAY_HD Box operator()(std::size_t copy, std::uint32_t leaf) const {
         const Vec3* vertices = posed_vertices + copy * vertices_per_copy;
         const Cluster& group = groups[leaf];
-        PackedBox box;
+        auto box = PackedBox::empty();
         for (std::uint32_t lane = 0; lane < group.count; ++lane) {
             const Box& content = contents[group.first + lane];
             const auto point = [&](int index) {
-                return load_packed(vertices[group.vertices[corner(group.corners[lane], index)]]);
+                return load_packed(vertices, group.vertices[corner(group.corners[lane], index)]);
             };
             Packed previous = point(0);
             PackedBox posed{previous, previous};

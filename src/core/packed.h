@@ -6,12 +6,14 @@
 
 namespace tetray {
 
+// The two forms differ in size, so the linker must see different names.
 #ifdef __CUDACC__
+inline namespace packed_for_cuda {
 
 using Packed = Vec3;
 
-TETRAY_HD Packed load_packed(const Vec3& point) {
-    return point;
+TETRAY_HD Packed load_packed(const Vec3* points, std::uint32_t index) {
+    return points[index];
 }
 
 TETRAY_HD Vec3 to_vec3(Packed point) {
@@ -19,14 +21,16 @@ TETRAY_HD Vec3 to_vec3(Packed point) {
 }
 
 #else
+inline namespace packed_for_cpu {
 
 /// The fourth lane means nothing.
 using Packed = float __attribute__((vector_size(16)));
+using PackedIntegers = std::int32_t __attribute__((vector_size(16)));
 
 /// The float after the point must be readable.
-TETRAY_HD Packed load_packed(const Vec3& point) {
+TETRAY_HD Packed load_packed(const Vec3* points, std::uint32_t index) {
     Packed packed;
-    memcpy(&packed, &point, sizeof packed);
+    memcpy(&packed, points + index, sizeof packed);
     return packed;
 }
 
@@ -45,8 +49,11 @@ TETRAY_HD Packed max(Packed a, Packed b) {
 #endif
 
 struct PackedBox {
-    Packed lower{infinity, infinity, infinity};
-    Packed upper{-infinity, -infinity, -infinity};
+    Packed lower, upper;
+
+    static constexpr TETRAY_HD PackedBox empty() {
+        return {Packed{infinity, infinity, infinity}, Packed{-infinity, -infinity, -infinity}};
+    }
 
     TETRAY_HD void grow(const PackedBox& other) {
         *this = {min(lower, other.lower), max(upper, other.upper)};
@@ -55,4 +62,5 @@ struct PackedBox {
     TETRAY_HD Box unpacked() const { return {to_vec3(lower), to_vec3(upper)}; }
 };
 
+}  // inline namespace
 }  // namespace tetray

@@ -66,7 +66,7 @@ private:
     static constexpr std::uint32_t node_batch = 128;
     static constexpr std::uint32_t leaf_batch = 256;
 
-    /// One visit by a bundle costs about as much as two by single jobs.
+    /// True for three members or more: one visit by a bundle costs about as much as two by single jobs.
     template <class Bits>
     static TETRAY_HD auto is_crowd(Bits members) {
         const Bits others = members & (members - Bits(1));
@@ -252,6 +252,10 @@ private:
                           leaf.corners[lane]);
     }
 
+    static_assert(TetrahedronJobs::capacity <= first_job_bits && bundle_batch <= node_batch);
+
+    // A batch of bundles leaves up to `loose_capacity` children, each for a whole vector of jobs. They join
+    // queues that held at most a batch. Taking batches from the end adds one batch's children for each level.
     static constexpr std::size_t loose_capacity = bundle_batch * node_width;
     static constexpr std::size_t leaf_capacity = leaf_batch + loose_capacity * wide_count;
     static_assert(node_batch * node_width <= loose_capacity * wide_count);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <bit>
@@ -55,19 +56,25 @@ public:
         // Tasks start at whole tiles of a picture, so that no packet straddles two.
         const std::size_t per_task = std::clamp(std::bit_floor(count / (tasks_per_thread * threads_)),
                                                 least_rays_per_task, cpu::most_rays_per_task);
-        if (count <= per_task) return kernels_.trace(scene, query, 0, count);
+        if (count <= per_task) return trace_range(scene, query, 0, count);
         on_host([&] {
             tbb::parallel_for(
                 tbb::blocked_range<std::size_t>(0, (count + per_task - 1) / per_task),
                 [&](const auto& task) {
-                    kernels_.trace(scene, query, task.begin() * per_task,
-                                   std::min(task.end() * per_task, count));
+                    trace_range(scene, query, task.begin() * per_task,
+                                std::min(task.end() * per_task, count));
                 },
                 tbb::simple_partitioner());
         });
     }
 
 private:
+    using Workspace = std::unique_ptr<void, void (*)(void*)>;
+
+    void trace_range(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end) const {
+        kernels_.trace(scene, query, begin, end, workspaces_.local().get());
+    }
+
     /// A task ends with its lists running dry, so it should be long; but rays differ in cost, so each thread
     /// needs several.
     static constexpr std::size_t least_rays_per_task = 256;
@@ -76,6 +83,8 @@ private:
 
     const cpu::Kernels& kernels_;
     std::size_t threads_;
+    mutable tbb::enumerable_thread_specific<Workspace> workspaces_{
+        [this] { return Workspace(kernels_.create_workspace(), kernels_.destroy_workspace); }};
 };
 
 }  // namespace

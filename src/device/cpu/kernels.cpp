@@ -10,7 +10,6 @@
 namespace tetray::HWY_NAMESPACE {
 namespace {
 
-/// This is too large for a thread's stack, so each thread keeps one.
 struct Workspace {
     CageSearch cage_search;
     Packets packets;
@@ -18,16 +17,13 @@ struct Workspace {
     Walks walks;
 };
 
-struct OwnedWorkspace {
-    Workspace* workspace = create();
+__attribute__((flatten)) void* create_workspace() {
+    return new Workspace;
+}
 
-    OwnedWorkspace() = default;
-    OwnedWorkspace(const OwnedWorkspace&) = delete;
-    OwnedWorkspace& operator=(const OwnedWorkspace&) = delete;
-    ~OwnedWorkspace() { delete workspace; }
-
-    __attribute__((flatten)) static Workspace* create() { return new Workspace; }
-};
+__attribute__((flatten)) void destroy_workspace(void* workspace) {
+    delete static_cast<Workspace*>(workspace);
+}
 
 template <class Query>
 __attribute__((flatten, noinline)) void trace_packets(const SceneView& scene, const Query& query,
@@ -43,15 +39,14 @@ __attribute__((flatten, noinline)) void trace_singles(const SceneView& scene, co
 }
 
 __attribute__((flatten)) void trace(const SceneView& scene, const Query& query, std::size_t begin,
-                                    std::size_t end) {
-    static thread_local const OwnedWorkspace owned;
-    Workspace& room = *owned.workspace;
+                                    std::size_t end, void* workspace) {
+    Workspace& room = *static_cast<Workspace*>(workspace);
     room.singles.first = begin;
     room.singles.size = 0;
     std::visit(
         [&]<class Chosen>(const Chosen& chosen) {
             // Work is counted ray by ray.
-            if (counts_work<Chosen> || end - begin < wide_count / 2) {
+            if (counts_work<Chosen> || end - begin < wide_count) {
                 for (std::uint32_t i = 0; i < end - begin; ++i) room.singles.offsets[room.singles.size++] = i;
             } else if constexpr (!counts_work<Chosen>) {
                 trace_packets(scene, chosen, begin, end, room);
@@ -64,4 +59,6 @@ __attribute__((flatten)) void trace(const SceneView& scene, const Query& query, 
 }  // namespace
 }  // namespace tetray::HWY_NAMESPACE
 
-const tetray::cpu::Kernels tetray::cpu::TETRAY_KERNELS{HWY_STATIC_TARGET, HWY_NAMESPACE::trace};
+const tetray::cpu::Kernels tetray::cpu::TETRAY_KERNELS{HWY_STATIC_TARGET, HWY_NAMESPACE::create_workspace,
+                                                       HWY_NAMESPACE::destroy_workspace,
+                                                       HWY_NAMESPACE::trace};

@@ -13,8 +13,12 @@ inline constexpr std::size_t most_rays_per_task = 4096;
 /// The kernels of one instruction set.
 struct Kernels {
     std::int64_t highway_target;
+    /// A workspace serves one thread at a time. It is too large for a stack.
+    void* (*create_workspace)();
+    void (*destroy_workspace)(void* workspace);
     /// Traces the query's rays from `begin` up to `end`, at most `most_rays_per_task`, on the calling thread.
-    void (*trace)(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end);
+    void (*trace)(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end,
+                  void* workspace);
 };
 
 /// Each is defined by one compilation of kernels.cpp; the last two only on x86-64.

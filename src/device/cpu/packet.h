@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -53,6 +54,13 @@ public:
             const unsigned lane = __builtin_ctz(lanes);
             query.finish(scene, ray(lane), rays_.scaled.scale[lane], best_[lane]);
         }
+    }
+
+    /// Leaves out the rays whose search has not been ended, and returns their lanes.
+    TETRAY_HD unsigned give_up_unfinished() {
+        const unsigned unfinished = members_ & (wanted().far >= 0).bits();
+        members_ &= ~unfinished;
+        return unfinished;
     }
 
     /// Walks on to the next leaf of a copy. False if none is left.
@@ -130,6 +138,7 @@ private:
             entries_[first_place + child] = select(clipped.is_open(), clipped.near, WideFloat(never));
             entered |= (clipped.is_open().bits() != 0 ? 1U : 0U) << child;
         }
+        assert(stack_size_ + node_width <= stack_capacity);
         const std::uint32_t size = stack_size_;
         if constexpr (NearestFirst) {
             // One ray decides the order for all.

@@ -64,13 +64,30 @@ public:
 private:
     /// With fewer rays than this at its average visit, a packet is slower than its rays alone.
     static constexpr std::uint32_t least_visitors = wide_count / 4;
+    /// It is given up after this many visits, but not after twice as many, when too much would be lost.
+    static constexpr std::uint32_t trial_visits = 28;
     /// Each such packet in a row doubles the number that are not tried, up to this.
     static constexpr std::uint32_t longest_pause = 32;
+
+    static TETRAY_HD bool pays(const Packet& packet) {
+        return packet.visitors >= least_visitors * packet.visits;
+    }
+
+    /// Its rays then start afresh, which they cannot do if they have listed hits.
+    static TETRAY_HD bool has_fallen_apart(const Packet& packet) {
+        return !std::is_same_v<Query, AllHitsQuery> && packet.visits / trial_visits == 1 && !pays(packet);
+    }
 
     /// False once there are no more rays for the packet.
     TETRAY_HD bool fly_to_group(std::uint32_t index, bool is_flying) {
         Packet& packet = packets_[index];
         while (is_flying || start(index)) {
+            if (is_flying && has_fallen_apart(packet)) {
+                rest_.add(packet.ray(0), packet.give_up_unfinished());
+                finish(index);
+                is_flying = false;
+                continue;
+            }
             is_flying = packet.advance<Query::wants_nearest_first>(scene_);
             if (!is_flying) {
                 finish(index);
@@ -115,7 +132,7 @@ private:
     TETRAY_HD void finish(std::uint32_t index) {
         const Packet& packet = packets_[index];
         packet.finish(scene_, query_);
-        judge(packet.visitors >= least_visitors * packet.visits);
+        judge(pays(packet));
     }
 
     TETRAY_HD void judge(bool has_paid) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -48,6 +49,7 @@ public:
                 values.store_chosen(chosen, to);
             }
         };
+        assert(size_ <= Capacity);
         write(jobs, &queue_.jobs[size_]);
         write(indices, &queue_.indices[size_]);
         size_ += __builtin_popcount(chosen.bits());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 
 #include "cage/tetrahedron.h"
@@ -12,7 +13,7 @@ namespace tetray::HWY_NAMESPACE {
 class TetrahedronJobs {
 public:
     /// With room for a vector past the last job. That also staggers the columns in the cache.
-    static constexpr std::uint32_t capacity = slot_count * cluster_size + 16;
+    static constexpr std::uint32_t capacity = slot_count * cluster_size + wide_count;
 
     TETRAY_HD std::uint32_t size() const { return size_; }
     TETRAY_HD void clear() { size_ = 0; }
@@ -22,6 +23,7 @@ public:
     TETRAY_HD void add(LaneMask<Count> chosen, const RaySpaceCorners<Lanes<float, Count>>& corners,
                        Interval<Lanes<float, Count>> wanted, Lanes<std::int32_t, Count> slots,
                        Lanes<std::int32_t, Count> roots) {
+        assert(size_ + Count <= capacity);
         const std::uint32_t first = size_;
         for (int i = 0; i < 4; ++i) {
             corners.x[i].store_chosen(chosen, &corners_.x[i][first]);

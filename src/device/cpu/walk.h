@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,8 +12,9 @@
 
 namespace tetray::HWY_NAMESPACE {
 
-/// Single rays each have stacks of their own to keep in the cache.
+/// Single rays use fewer slots than packets do, because each has a stack of its own to keep in the cache.
 inline constexpr std::uint32_t walk_count = 48;
+static_assert(walk_count <= slot_count);
 
 enum class Step : std::uint8_t { node, instance, group, triangles, finish };
 inline constexpr int step_count = 5;
@@ -75,6 +77,7 @@ struct alignas(64) Walk {
     template <bool NearestFirst>
     TETRAY_HD void visit_node() {
         const Tree& tree = trees[current >= cage_tag ? 1 : 0];
+        assert(stack_size + node_width <= stack_capacity);
         const std::uint32_t node = index_of(current);
         const std::uint32_t size = stack_size;
         const Interval<Float8> clipped = clip_to_children(tree.bounds[node].planes, tree.slabs, wanted());

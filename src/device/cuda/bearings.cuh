@@ -12,7 +12,7 @@
 
 namespace tetray::cuda {
 
-/// A bit for each of eight elements, in an order of its own.
+/// The top bit of each nibble stands for an element: from the lowest, 0, 2, 4, 6, 1, 3, 5 and 7.
 struct ElementSet {
     unsigned bits;
 
@@ -47,9 +47,10 @@ public:
     template <int CornerCount>
     TETRAY_DEVICE ElementSet surrounding(const std::array<Corners, cluster_size>& elements,
                                          float radius) const {
-        // An error turns a bearing by 32 times as much over its distance. With that below 1/4 of a step, and
-        // rounding to steps, a span between two bearings is off by at most one. This has 2x to spare.
-        const bool is_sure = nearest_ > max(2 * 16 * 32 * 4 * roundoff * radius, 0x1p-100F);
+        // An error turns a bearing by 32 times as much over its distance, and may come to 1/4 of a step, with
+        // 2x to spare. Rounding adds half a step, so a span between two bearings is off by less than 1.5.
+        constexpr float least_distance = 0x1p-100F;  // Its reciprocal is still finite.
+        const bool is_sure = nearest_ > max(2 * 16 * 32 * 4 * roundoff * radius, least_distance);
         std::array<unsigned, 2> found;
 #pragma unroll
         for (int half = 0; half < 2; ++half) {
@@ -85,7 +86,8 @@ private:
         return __byte_perm(earlier_ & bearing_bits, latest_ & bearing_bits, vertices >> 16 * half);
     }
 
-    /// Exactly one edge of a surrounding triangle spans more than half a turn. The answers are the top bits.
+    /// Exactly one edge of a surrounding triangle spans more than half a turn. One that does measures at
+    /// least 63, and one that measures 66 does. The answers are the top bits.
     static TETRAY_DEVICE unsigned surrounds(unsigned a, unsigned b, unsigned c) {
         const auto reaches = [](unsigned spans, unsigned limit) {
             return spans + (0x80 - limit) * each_byte;

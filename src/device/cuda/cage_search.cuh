@@ -146,7 +146,7 @@ private:
             for (unsigned lanes = vote(bits != 0); lanes != 0; lanes = vote(bits != 0)) {
                 const unsigned child = 31 - __clz(bits);
                 if (bits != 0) queue[count + rank_in(lanes)] = (base + child) * warp_size + job;
-                bits &= ~(1U << child % warp_size);
+                bits &= ~(1U << child % warp_size);  // With no bits, `child` has wrapped around.
                 count += __popc(lanes);
             }
         };

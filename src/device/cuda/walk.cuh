@@ -75,7 +75,7 @@ TETRAY_DEVICE void clip_to_children(const NodePlanes<float>& planes, const SlabR
 /// The children of one node that a ray has yet to visit.
 struct Siblings {
     std::uint32_t node;
-    std::uint32_t order;  ///< Four bits for each, the next lowest: 8 plus its place in the node.
+    std::uint32_t order;  ///< A nibble for each, the next to visit lowest: 8 plus its place in the node.
     float nearest;        ///< None of them begins before this.
 };
 
