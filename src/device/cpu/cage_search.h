@@ -104,8 +104,8 @@ private:
             const std::uint32_t root = bundles_.indices[i];
             const unsigned members =
                 bundles_.jobs[i] >> member_shift & jobs.interval<WideFloat>(first).is_open().bits();
-            const bool stays = is_crowd(static_cast<int>(members)) &
-                               ((members & ~Bundle{jobs.slabs<WideFloat>(first)}.follow(0)) == 0);
+            const unsigned alike = Bundle{jobs.slabs<WideFloat>(first)}.follow(0);
+            const bool stays = is_crowd(static_cast<int>((members & ~alike) == 0 ? members : 0));
             bundles_.jobs[kept] = first | members << member_shift;
             bundles_.indices[kept] = root;
             kept += stays ? 1 : 0;
