@@ -63,9 +63,17 @@ struct Channel {
     std::vector<float> values;
 };
 
+/// One key of a vertex cache. Vertices move in straight lines from one to the next.
+struct Frame {
+    float time = 0;               ///< Seconds, never decreasing.
+    std::vector<Vec3> positions;  ///< One for each vertex of the mesh.
+};
+
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
+    /// A vertex cache, which replaces the mesh's positions. Only a model without joints and morph targets can have one.
+    std::vector<Frame> frames;
 
     /// The time of the last key, in seconds. A clip loops with this period.
     float duration() const;
