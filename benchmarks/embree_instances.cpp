@@ -88,7 +88,7 @@ private:
     }
 
     void add_object(const Asset& asset) {
-        const Cage& cage = asset.data().cage(asset.data().base_resolution());
+        const Cage& cage = asset.data().base_cage();
         const std::size_t first = tetrahedra_.size();
         objects_.push_back({&cage, asset.rest_bounds(), static_cast<std::uint32_t>(first)});
         std::vector<std::vector<std::size_t>> leaves(cage.tetrahedra.size());

@@ -26,9 +26,12 @@ if(TETRAY_CUDA AND CMAKE_CUDA_COMPILER)
 endif()
 message(STATUS "Tetray CUDA back end: ${TETRAY_HAS_CUDA}")
 
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nanoflann REQUIRED)
 find_package(TBB REQUIRED)
 
 # Gives a target the internal headers and the project's flags. Its .cu files are built only with CUDA.

@@ -1,15 +1,30 @@
 add_library(tetray_core
     animation/clip.cpp
     animation/wind.cpp
+    bake/animated_mesh.cpp
     bake/asset.cpp
     bake/asset_data.cpp
     bake/cage.cpp
     bake/check_model.cpp
     bake/clip_triangle.cpp
+    bake/details.cpp
+    bake/fit/assemble.cpp
+    bake/fit/bend_error.cpp
+    bake/fit/cage_errors.cpp
+    bake/fit/cell.cpp
+    bake/fit/cell_mesh.cpp
+    bake/fit/features.cpp
+    bake/fit/fit_cage.cpp
+    bake/fit/least_squares.cpp
+    bake/fit/probes.cpp
+    bake/fit/rig_fit.cpp
+    bake/fit/welds.cpp
     bake/gradients.cpp
     bake/lattice.cpp
     bake/mesh_tree.cpp
+    bake/simplify.cpp
     bake/static_tree.cpp
+    bake/trials.cpp
     bvh/binary_tree.cpp
     bvh/build.cpp
     core/transform.cpp
@@ -19,15 +34,20 @@ add_library(tetray_core
     device/device.cpp
     scene/batch.cpp
     scene/commit.cpp
+    scene/detail.cpp
     scene/edits.cpp
     scene/kernels.cu
+    scene/motion.cpp
+    scene/posed_level.cpp
     scene/queries.cpp
     scene/resident.cpp
+    scene/rig_poses.cpp
     scene/scene.cpp
     scene/top_tree.cpp)
 add_library(tetray::core ALIAS tetray_core)
 tetray_configure(tetray_core)
-target_link_libraries(tetray_core PRIVATE glm::glm-header-only hwy::hwy)
+target_link_libraries(tetray_core PRIVATE Eigen3::Eigen glm::glm-header-only hwy::hwy meshoptimizer::meshoptimizer
+    nanoflann::nanoflann)
 
 # Compiles the CPU's kernels for one instruction set. They are optimised in every build type: see kernels.cpp.
 function(tetray_add_cpu_kernels name)

@@ -72,7 +72,8 @@ struct Frame {
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
-    /// A vertex cache, which replaces the mesh's positions. Only a model without joints and morph targets can have one.
+    /// A vertex cache, which replaces the mesh's positions. Only a model without joints and morph targets can
+    /// have one.
     std::vector<Frame> frames;
 
     /// The time of the last key, in seconds. A clip loops with this period.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "tetray/asset.h"
@@ -21,6 +22,30 @@ class SceneState;
 /// How a commit traces a range of copies.
 enum class Form : std::uint8_t { rigid, exact, cage };
 
+/// One clip's part in one copy's pose. At the time t, the clip stands at `offset + speed * t` seconds, and
+/// loops.
+struct Playback {
+    std::uint32_t clip = 0;
+    float weight = 1;  ///< Against the copy's other playbacks.
+    double offset = 0;
+    double speed = 1;
+};
+
+inline constexpr std::size_t max_blended_clips = 16;
+
+/// Where a picture is taken from, for choosing levels of detail. `Camera::viewpoint` gives one.
+struct Viewpoint {
+    Vec3 eye{0, 0, 0};
+    /// What one pixel spans at a distance of 1. For a sensor, the radians between neighbouring rays.
+    float pixel_size = 0;
+    /// How far a level may seem to move the surface.
+    float max_pixels = 1;
+    /// For a flat picture, whose pixels narrow toward its corners: its axis, and how far those are from that
+    /// at a distance of 1.
+    Vec3 forward{0, 0, 0};
+    float half_diagonal = 0;
+};
+
 /// The copies that one `Scene::add` made. Arrays cover all of them, copy after copy, and are read before the
 /// call returns. They may lie in host memory or in the memory of the scene's device.
 ///
@@ -33,11 +58,21 @@ public:
     std::size_t size() const;
     Asset asset() const;
 
-    /// The form that the next commit gives these copies, after the edits so far.
+    /// The form that the next commit gives these copies, after the edits so far. It may bake a cage.
     Form form() const;
 
     /// The tetrahedra in each copy's cage; 0 in any other form.
     std::size_t tetrahedra() const;
+
+    /// How far that form may leave the surface from where it belongs, as a fraction of the rest bounding
+    /// diagonal: measured over the model's clips, this wind at any time, or `BakeOptions::deformation`. 0
+    /// without a cage.
+    float max_error() const;
+    /// The same for each of the model's triangles. It is measured on each call.
+    std::vector<float> triangle_errors() const;
+
+    /// Each copy's level of detail in the last commit; 0 is full detail.
+    std::vector<std::uint8_t> levels() const;
 
     /// Object to world. Each must be invertible.
     void set_transforms(Span<const Transform> transforms);
@@ -51,6 +86,15 @@ public:
     /// Plays a clip of the model, looping. `times` holds seconds: one for all copies, or one for each.
     void set_clip(std::size_t clip, Span<const double> times);
     void set_clip(std::size_t clip, double time) { set_clip(clip, Span<const double>(&time, 1)); }
+
+    /// Blends clips at `time` seconds. Each copy has the same number of playbacks, up to `max_blended_clips`.
+    void set_clips(Span<const Playback> playbacks, double time);
+
+    /// Poses the rig directly, in place of a clip. Each copy has a skinning matrix for each of `Rig::joints`:
+    /// the joint's transform in the model's space, times its inverse bind. Without `morph_weights`, those
+    /// keep their defaults. No error is known for such poses, so they go through a cage only if `BakeOptions`
+    /// asks for one.
+    void set_joints(Span<const Transform> joints, Span<const float> morph_weights = {});
 
     /// Poses each copy's `Asset::cage_vertices`, in object space. Replaces wind and clip.
     void set_cage_vertices(Span<const Vec3> vertices);
@@ -119,8 +163,10 @@ public:
     /// What each `add` returned, in order.
     std::vector<Copies> copies() const;
 
-    /// Poses and refits what was edited, and updates the tree over copies.
-    CommitStats commit();
+    /// Poses and refits what was edited, and updates the tree over copies. With a viewpoint, copies far from
+    /// it get coarser cages and meshes until the next commit. A hit on a simplified mesh names the model's
+    /// own triangle at a nearby vertex; `surfaces` still gives the point that was hit.
+    CommitStats commit(const std::optional<Viewpoint>& viewpoint = {});
 
     /// The closest hit of each ray. Neighbouring rays that travel together are traced faster.
     void intersect(Span<const Ray> rays, Span<Hit> hits) const;

@@ -2,76 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/matrix_transform.hpp>
+#include <map>
 
 #include "core/glm_bridge.h"
 
 namespace tetray {
 namespace {
 
-/// A channel at one time: between two keys, or on one.
-class Sampler {
-public:
-    Sampler(const Channel& channel, double time) : channel_(channel), width_(values_per_key(channel)) {
-        const auto& times = channel.times;
-        const auto later = std::ranges::upper_bound(times, static_cast<float>(time)) - times.begin();
-        before_ = std::max<std::ptrdiff_t>(later - 1, 0);
-        after_ = std::min<std::size_t>(later, times.size() - 1);
-        span_ = double{times[after_]} - times[before_];
-        if (span_ > 0 && channel.interpolation != Interpolation::step) {
-            fraction_ = std::clamp((time - times[before_]) / span_, 0.0, 1.0);
-        }
-    }
+Vec4 widen(Vec3 v) {
+    return {v.x, v.y, v.z, 0};
+}
 
-    std::size_t width() const { return width_; }
-
-    double number(std::size_t component) const {
-        const auto at = [&](std::size_t set) { return double{channel_.values[set * width_ + component]}; };
-        const double s = fraction_;
-        if (channel_.interpolation != Interpolation::cubic_spline)
-            return std::lerp(at(before_), at(after_), s);
-        const double eased = s * s * (3 - 2 * s);
-        const double tangents = (1 - s) * at(3 * before_ + 2) - s * at(3 * after_);
-        return std::lerp(at(3 * before_ + 1), at(3 * after_ + 1), eased) + span_ * s * (1 - s) * tangents;
-    }
-
-    glm::dvec3 vector() const { return {number(0), number(1), number(2)}; }
-
-    glm::dquat rotation() const {
-        if (channel_.interpolation == Interpolation::cubic_spline) {
-            return glm::dquat::wxyz(number(3), number(0), number(1), number(2));
-        }
-        const auto key = [&](std::size_t index) {
-            const float* q = &channel_.values[4 * index];
-            return glm::normalize(to_quaternion({q[0], q[1], q[2], q[3]}));
-        };
-        return glm::slerp(key(before_), key(after_), fraction_);
-    }
-
-private:
-    const Channel& channel_;
-    std::size_t width_;
-    std::size_t before_, after_;
-    double span_;
-    double fraction_ = 0;
-};
-
-struct NodePose {
-    glm::dvec3 translation;
-    glm::dquat rotation;
-    glm::dvec3 scale;
-
-    glm::dmat4 matrix() const {
-        glm::dmat4 result = glm::scale(glm::mat4_cast(glm::normalize(rotation)), scale);
-        result[3] = glm::dvec4(translation, 1);
-        return result;
-    }
-};
+Vec4 unit_rotation(Vec4 q) {
+    const glm::quat unit(glm::normalize(to_quaternion(q)));
+    return {unit.x, unit.y, unit.z, unit.w};
+}
 
 }  // namespace
 
 float Clip::duration() const {
-    float last = 0;
+    float last = frames.empty() ? 0 : std::max(frames.back().time, 0.0F);
     for (const Channel& channel : channels) {
         if (!channel.times.empty()) last = std::max(last, channel.times.back());
     }
@@ -85,45 +35,92 @@ std::size_t values_per_key(const Channel& channel) {
     return channel.values.size() / (channel.times.size() * sets);
 }
 
-void sample_clip(const Rig& rig, const Clip& clip, double time, Span<Transform> joints,
-                 Span<float> morph_weights) {
-    const double duration = clip.duration();
-    const double looped = duration > 0 ? time - duration * std::floor(time / duration) : 0;
+float loop_time(double time, float duration) {
+    return duration > 0 ? static_cast<float>(time - duration * std::floor(time / duration)) : 0;
+}
 
-    std::vector<NodePose> poses(rig.nodes.size());
-    std::ranges::transform(rig.nodes, poses.begin(), [](const Node& node) {
-        return NodePose{to_glm(node.translation), to_quaternion(node.rotation), to_glm(node.scale)};
-    });
-    std::ranges::copy(rig.morph_weights, morph_weights.begin());
+ClipTable::ClipTable(const Model& model)
+    : joints_(model.rig.joints), morph_defaults_(model.rig.morph_weights) {
+    for (const Node& node : model.rig.nodes) {
+        const std::array values{widen(node.translation), unit_rotation(node.rotation), widen(node.scale)};
+        nodes_.push_back({values, node.matrix.value_or(compose(values[0], values[1], values[2])),
+                          node.parent.value_or(no_index)});
+    }
+    for (const Clip& clip : model.clips) add_clip(clip);
+    if (frame_count_ == 0) frame_tracks_.clear();
+}
+
+void ClipTable::add_clip(const Clip& clip) {
+    std::map<std::uint32_t, NodeTracks> by_node;
+    std::map<std::uint32_t, Track> by_weight;
     for (const Channel& channel : clip.channels) {
-        const Sampler sampler(channel, looped);
-        switch (channel.property) {
-            case Channel::Property::translation:
-                poses[channel.target].translation = sampler.vector();
-                break;
-            case Channel::Property::rotation:
-                poses[channel.target].rotation = sampler.rotation();
-                break;
-            case Channel::Property::scale:
-                poses[channel.target].scale = sampler.vector();
-                break;
-            case Channel::Property::morph_weights:
-                for (std::size_t i = 0; i < sampler.width(); ++i) {
-                    morph_weights[channel.target + i] = static_cast<float>(sampler.number(i));
-                }
-                break;
+        // Channels often have the same times, which then stay in the cache.
+        if (times_.size() < channel.times.size() ||
+            !std::ranges::equal(Span(times_).last(channel.times.size()), channel.times))
+            times_.insert(times_.end(), channel.times.begin(), channel.times.end());
+        const auto first_time = static_cast<std::uint32_t>(times_.size() - channel.times.size());
+        const std::size_t width = values_per_key(channel);
+        if (channel.property != Channel::Property::morph_weights) {
+            by_node[channel.target][static_cast<int>(channel.property)] =
+                add_track(channel, first_time, 0, width);
+            continue;
         }
+        for (std::uint32_t i = 0; i < width; ++i)
+            by_weight[channel.target + i] = add_track(channel, first_time, i, 1);
     }
+    const auto append = [](const auto& by_target, auto& table) {
+        for (const auto& [target, tracks] : by_target) table.entries.push_back({target, tracks});
+        table.starts.push_back(table.entries.size());
+    };
+    append(by_node, node_tracks_);
+    append(by_weight, morph_tracks_);
 
-    std::vector<glm::dmat4> to_model(rig.nodes.size());
-    for (std::size_t i = 0; i < rig.nodes.size(); ++i) {
-        const Node& node = rig.nodes[i];
-        const glm::dmat4 local = node.matrix ? to_glm(*node.matrix) : poses[i].matrix();
-        to_model[i] = node.parent ? to_model[*node.parent] * local : local;
+    const auto frames = static_cast<std::uint32_t>(clip.frames.size());
+    frame_tracks_.push_back(
+        {static_cast<std::uint32_t>(times_.size()), frames, frame_count_, Interpolation::linear});
+    for (const Frame& frame : clip.frames) times_.push_back(frame.time);
+    frame_count_ += frames;
+    durations_.push_back(clip.duration());
+}
+
+Track ClipTable::add_track(const Channel& channel, std::uint32_t first_time, std::size_t first_component,
+                           std::size_t components) {
+    Track track{first_time, static_cast<std::uint32_t>(channel.times.size()),
+                static_cast<std::uint32_t>(values_.size()), channel.interpolation};
+    for (std::size_t first = first_component; first < channel.values.size();
+         first += values_per_key(channel)) {
+        std::array<float, 4> value{};
+        std::copy_n(&channel.values[first], components, value.begin());
+        values_.push_back(tetray::bit_cast<Vec4>(value));
     }
-    std::ranges::transform(rig.joints, joints.begin(), [&](const Joint& joint) {
-        return from_glm(to_model[joint.node] * to_glm(joint.inverse_bind));
-    });
+    angles_.resize(values_.size());
+    if (channel.interpolation == Interpolation::cubic_spline) return track;
+
+    const Span<Vec4> keys = Span(values_).subspan(track.first_value);
+    if (std::ranges::count(keys, keys.front()) == std::ssize(keys)) track.key_count = 1;
+    if (channel.property != Channel::Property::rotation) return track;
+    std::ranges::transform(keys, keys.begin(), unit_rotation);
+    for (std::size_t i = 1; i < keys.size(); ++i) {
+        if (dot(keys[i - 1], keys[i]) < 0) keys[i] = keys[i] * -1;
+        const Vec4 chord = keys[i] + keys[i - 1] * -1;
+        angles_[track.first_value + i - 1] = 2 * std::asin(std::sqrt(dot(chord, chord)) / 2);
+    }
+    return track;
+}
+
+void ClipTable::sample(Span<const Play> plays, HostPose& pose) const {
+    const ClipView clips = view([](const auto& array) { return Span(array); });
+    pose.nodes.resize(nodes_.size());
+    pose.joints.resize(joints_.size());
+    pose.morph_weights.resize(morph_defaults_.size());
+    pose.frames.clear();
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) pose.nodes[i] = clips.local(plays, i);
+    clips.find_joints(pose.nodes.data(), pose.joints.data());
+    for (std::uint32_t i = 0; i < morph_defaults_.size(); ++i)
+        pose.morph_weights[i] = clips.morph_weight(plays, i);
+    if (frame_tracks_.empty()) return;
+    for (const Play& play : plays)
+        std::ranges::copy(clips.frame_shares(play), std::back_inserter(pose.frames));
 }
 
 }  // namespace tetray

@@ -15,10 +15,26 @@ struct MorphOffset {
     Vec3 normal;
 };
 
-/// One copy's joints and morph weights.
+inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
+
+struct FrameShare {
+    std::uint32_t frame;
+    float weight;
+};
+
+/// One copy's joints, morph weights and frames of a cache.
 struct RigPose {
     const Transform* joints;
     const float* morph_weights;
+    Span<const FrameShare> frames;
+
+    /// `offsets` holds `count` vertices for each frame.
+    TETRAY_HD Vec3 add_frames(Vec3 position, Span<const Vec3> offsets, std::size_t count,
+                              std::uint32_t vertex) const {
+        for (const FrameShare& share : frames)
+            position += offsets[share.frame * count + vertex] * share.weight;
+        return position;
+    }
 };
 
 struct RigView {
@@ -28,9 +44,21 @@ struct RigView {
     Span<const Influence> influences;        ///< A vertex's weights sum to one, or are all zero.
     Span<const std::uint32_t> morph_starts;  ///< Each vertex's first offset, then their count; or empty.
     Span<const MorphOffset> morph_offsets;
+    Span<const Vec3> frame_offsets;  ///< From `bind_positions`, frame after frame.
+
+    TETRAY_HD Span<const MorphOffset> offsets_of(std::uint32_t vertex) const {
+        if (morph_starts.empty()) return {};
+        return morph_offsets.subspan(morph_starts[vertex], morph_starts[vertex + 1] - morph_starts[vertex]);
+    }
+
+    /// Before the joints act.
+    TETRAY_HD Vec3 morphed(RigPose pose, std::uint32_t vertex) const {
+        const Vec3 position = morph(pose, vertex, bind_positions[vertex], &MorphOffset::position);
+        return pose.add_frames(position, frame_offsets, bind_positions.size(), vertex);
+    }
 
     TETRAY_HD Vec3 position(RigPose pose, std::uint32_t vertex) const {
-        return skin(pose, vertex).point(morph(pose, vertex, bind_positions[vertex], &MorphOffset::position));
+        return skin(pose, vertex).point(morphed(pose, vertex));
     }
 
     /// Of unit length, or zero.
@@ -41,10 +69,8 @@ struct RigView {
 
 private:
     TETRAY_HD Vec3 morph(RigPose pose, std::uint32_t vertex, Vec3 value, Vec3 MorphOffset::* member) const {
-        if (morph_starts.empty()) return value;
-        for (std::uint32_t i = morph_starts[vertex]; i < morph_starts[vertex + 1]; ++i) {
-            value += morph_offsets[i].*member * pose.morph_weights[morph_offsets[i].weight];
-        }
+        for (const MorphOffset& offset : offsets_of(vertex))
+            value += offset.*member * pose.morph_weights[offset.weight];
         return value;
     }
 

@@ -16,10 +16,6 @@ TETRAY_HD float swing(float cycles) {
     return x * x * (6 - 4 * x) - 1;
 }
 
-/// The largest first and second derivatives of `swing`.
-inline constexpr float swing_slope = 6;
-inline constexpr float swing_curvature = 48;
-
 /// The swing across the wind, against the swing along it: half as far, and a little faster.
 inline constexpr float cross_swing = 0.5F;
 inline constexpr double cross_frequency = 1.3;

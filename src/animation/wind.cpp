@@ -1,6 +1,7 @@
 #include "animation/wind.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "animation/sway.h"
 #include "core/fail.h"
@@ -34,35 +35,58 @@ void check_wind(const Wind& wind, double time) {
     }
 }
 
-void Stances::add(const Transform& to_world, Vec3 up) {
-    const auto scale = [&](Vec3 axis) { return length(to_world.vector(axis)); };
-    const Vec3 axis = upright_axis(to_world, up);
-    up_axes |= axis.x != 0 ? 1 : axis.y != 0 ? 2 : 4;
-    const float own = scale(axis) / min(scale({axis.y, axis.z, axis.x}), scale({axis.z, axis.x, axis.y}));
-    if (own > stretch && own < infinity) stretch = own;
+WindClass classify(const Wind& wind, Span<const Transform> copies) {
+    unsigned up_axes = 0;
+    float stretch = 1;
+    const Vec3 up = normalize(wind.up);
+    const Transform upright;
+    for (const Transform& to_world : copies.empty() ? Span(&upright, 1) : copies) {
+        const auto scale = [&](Vec3 axis) { return length(to_world.vector(axis)); };
+        const Vec3 axis = upright_axis(to_world, up);
+        up_axes |= (axis.x != 0 ? 1U : axis.y != 0 ? 4U : 16U) << (axis.x + axis.y + axis.z < 0 ? 1 : 0);
+        // A copy that is scaled up in height sways farther, against its own width.
+        const float own = scale(axis) / min(scale({axis.y, axis.z, axis.x}), scale({axis.z, axis.x, axis.y}));
+        if (own > stretch && own < infinity) stretch = own;
+    }
+    // To a power of the square root of two. The allowance keeps rounding in a transform from costing a step.
+    const auto round_up = [](float value) {
+        constexpr float least = 0x1p-8F, allowance = 1e-3F;
+        return std::exp2(std::ceil(2 * std::log2(max(value, least)) - allowance) / 2);
+    };
+    constexpr float lean_steps = 8;
+    return {round_up(wind.sway * stretch), round_up(wind.ripple),
+            std::floor(wind.lean * lean_steps) / lean_steps, up_axes};
 }
 
-float wind_error_bound(const Wind& wind, Vec3 extent, Vec3 cell, int up_axis) {
-    const int first = (up_axis + 1) % 3;
-    const int second = (up_axis + 2) % 3;
-    const float height = extent[up_axis];
-    const float width = max(extent[first], extent[second]);
-    if (height == 0) return 0;
-
-    // What one cell spans: of the height, and of a swing.
-    const float rise = cell[up_axis] / height;
-    const float phase = width > 0 ? wind.ripple * std::hypot(cell[first], cell[second]) / width : 0;
-    // Bounds on the push and its two derivatives across a cell, in units of sway * height.
-    const float swinging = (1 - wind.lean) * std::hypot(1.0F, cross_swing);
-    const float slope = swinging * swing_slope * phase;
-    const float curvature = swinging * swing_curvature * phase * phase;
-    // The second derivatives of height^2 * push, and of the sink 2/3 * sway * height^3 * push^2.
-    const float sideways = 2 * rise * rise + 4 * rise * slope + curvature;
-    const float downward =
-        2.0F / 3 * wind.sway * (6 * rise * rise + 12 * rise * slope + 2 * slope * slope + 2 * curvature);
-    // Linear interpolation errs by at most half the second derivative times the variance of the corners,
-    // and a variance is at most a quarter of the span squared.
-    return wind.sway * height * std::hypot(sideways, downward) / 8;
+Deformation sample_winds(const WindClass& winds, const Box& rest_bounds) {
+    constexpr int samples_per_axis = 256;
+    // Steps of a Kronecker sequence, from the real root of x^4 = x + 1.
+    constexpr std::array steps{0.8191725134, 0.6710436067, 0.5497004779};
+    std::vector<Sway> sways;
+    for (int i = 0; i < samples_per_axis; ++i) {
+        for (int axis = 0; axis < 6; ++axis) {
+            if ((winds.up_axes >> axis & 1) == 0) continue;
+            const float sign = axis % 2 == 0 ? 1 : -1;
+            const Vec3 up{axis / 2 == 0 ? sign : 0, axis / 2 == 1 ? sign : 0, axis / 2 == 2 ? sign : 0};
+            const float heading = 2 * std::numbers::pi_v<float> * fraction_of(i * steps[0]);
+            const Vec3 direction =
+                Vec3{up.y, up.z, up.x} * std::cos(heading) + Vec3{up.z, up.x, up.y} * std::sin(heading);
+            const Wind wind{.sway = winds.sway,
+                            .direction = direction,
+                            .up = up,
+                            .lean = winds.lean,
+                            .ripple = winds.ripple,
+                            .gustiness = 0};
+            Sway& sway = sways.emplace_back(make_sway(wind, 0, rest_bounds, {}, 0));
+            sway.along_phase = fraction_of(i * steps[1]);
+            sway.across_phase = fraction_of(i * steps[2]);
+        }
+    }
+    const std::size_t count = sways.size();
+    return {[sways = std::move(sways)](std::size_t pose, Vec3 point) {
+                return sways[pose % sways.size()](point);
+            },
+            count};
 }
 
 }  // namespace tetray

@@ -1,6 +1,9 @@
 // Host-side questions about a wind.
 #pragma once
 
+#include <compare>
+
+#include "tetray/asset.h"
 #include "tetray/wind.h"
 
 namespace tetray {
@@ -8,16 +11,18 @@ namespace tetray {
 /// Throws unless every setting is in its range.
 void check_wind(const Wind& wind, double time);
 
-/// How a range of copies stands in a wind.
-struct Stances {
-    unsigned up_axes = 0;  ///< A bit for each object axis that some copy grows along.
-    float stretch = 1;     ///< The most that any is scaled along that axis, against another.
+/// The winds that one cage is fitted to: every heading and time, up to a strength. Its numbers are rounded
+/// toward the worse, so that a wind which keeps changing needs few cages.
+struct WindClass {
+    float sway, ripple, lean;
+    unsigned up_axes;  ///< The object axes that copies grow along: a bit each for x, -x, y, -y, z and -z.
 
-    void add(const Transform& to_world, Vec3 up);
+    friend auto operator<=>(const WindClass&, const WindClass&) = default;
 };
 
-/// An upper bound on how far a cage of cells of size `cell` leaves a point from where the wind would put it,
-/// at any time and heading, for a model of size `extent` that grows along `up_axis`.
-float wind_error_bound(const Wind& wind, Vec3 extent, Vec3 cell, int up_axis);
+WindClass classify(const Wind& wind, Span<const Transform> copies);
+
+/// Bends by the winds of a class, spread evenly over headings and phases, as are the first few of them.
+Deformation sample_winds(const WindClass& winds, const Box& rest_bounds);
 
 }  // namespace tetray

@@ -1,8 +1,22 @@
 #include "tetray/asset.h"
 
+#include <algorithm>
+
 #include "bake/asset_data.h"
+#include "bake/fit/cage_errors.h"
 
 namespace tetray {
+
+namespace {
+
+/// Bakes what the options leave no doubt about, so that its errors show now.
+Asset prepare(std::shared_ptr<const AssetData> data) {
+    if (data->options().deform == Deform::cage) data->cage({.rig = data->mesh().has_rig()});
+    if (data->options().deform == Deform::exact) data->mesh_tree();
+    return Asset(std::move(data));
+}
+
+}  // namespace
 
 const Model& Asset::model() const {
     return data_->model();
@@ -13,26 +27,44 @@ const BakeOptions& Asset::options() const {
 }
 
 Span<const Vec3> Asset::rest_positions() const {
-    return data_->rest_positions();
+    return data_->mesh().rest_positions();
 }
 
 Box Asset::rest_bounds() const {
-    return data_->rest_bounds();
+    return data_->mesh().rest_bounds();
 }
 
 Span<const Vec3> Asset::cage_vertices() const {
-    return data_->cage(data_->base_resolution()).rest_vertices;
+    return data_->base_cage().rest_vertices;
 }
 
 Span<const Tetrahedron> Asset::cage_tetrahedra() const {
-    return data_->cage(data_->base_resolution()).tetrahedra;
+    return data_->base_cage().tetrahedra;
+}
+
+Asset Asset::with_clip(Clip clip) const {
+    // A binding holds the frames of a cache, and so cannot follow new ones.
+    const bool may_keep_cage = clip.frames.empty();
+    Model longer = model();
+    longer.clips.push_back(std::move(clip));
+    const auto data = std::make_shared<AssetData>(std::move(longer), options());
+    for (const auto& [need, cage] : data_->baked_cages()) {
+        if (cage == nullptr || need != Need{.rig = true} || !may_keep_cage ||
+            Trials::seconds_of(data->mesh()) > Trials::max_seconds)
+            continue;
+        const Trials trials(data->mesh());
+        const float error =
+            std::ranges::max(rig_errors(*cage, trials, trials.first_of(model().clips.size())));
+        if (error > options().tolerance * data->mesh().diagonal() && !options().cage_resolution) continue;
+        Cage kept = *cage;
+        kept.max_error = max(kept.max_error, error);
+        data->adopt(need, std::move(kept));
+    }
+    return prepare(data);
 }
 
 Asset bake(Model model, const BakeOptions& options) {
-    auto data = std::make_shared<const AssetData>(std::move(model), options);
-    if (options.deform == Deform::cage) data->cage(data->base_resolution());
-    if (options.deform == Deform::exact) data->mesh_tree();
-    return Asset(std::move(data));
+    return prepare(std::make_shared<const AssetData>(std::move(model), options));
 }
 
 }  // namespace tetray

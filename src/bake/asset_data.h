@@ -1,79 +1,69 @@
 // What an `Asset` holds. The tree and the cages are baked when first asked for, once, and then stay.
 #pragma once
 
-#include <tbb/collaborative_call_once.h>
-
-#include <map>
-#include <mutex>
 #include <optional>
 #include <vector>
 
-#include "animation/rig_view.h"
 #include "animation/wind.h"
+#include "bake/animated_mesh.h"
 #include "bake/cage.h"
+#include "bake/lazy.h"
 #include "tetray/asset.h"
-#include "tetray/wind.h"
 
 namespace tetray {
 
-/// Morph targets regrouped by vertex.
-struct MorphTable {
-    std::vector<std::uint32_t> starts;
-    std::vector<MorphOffset> offsets;
+/// What a cage is to follow. With neither a rig nor a wind, it is the cage that callers pose themselves.
+struct Need {
+    bool rig = false;
+    std::optional<WindClass> wind;
+    float coarse_tolerance = 0;  ///< For a level of detail, in the model's units; otherwise 0.
+
+    friend auto operator<=>(const Need&, const Need&) = default;
 };
+
+class Details;
 
 class AssetData {
 public:
-    /// Checks the model, and finds its default pose.
-    AssetData(Model model, const BakeOptions& options);
+    AssetData(Model model, BakeOptions options);
+    AssetData(const AssetData&) = delete;
+    AssetData& operator=(const AssetData&) = delete;
+    ~AssetData();
 
-    const Model& model() const { return model_; }
+    const AnimatedMesh& mesh() const { return mesh_; }
+    const Model& model() const { return mesh_.model(); }
     const BakeOptions& options() const { return options_; }
-    const MorphTable& morphs() const { return morphs_; }
-    const Box& rest_bounds() const { return rest_bounds_; }
     bool has_masks() const { return !is_masked_.empty(); }
-
-    /// The vertices in the default pose; the padded array has one spare for vector loads to run into.
-    Span<const Vec3> rest_positions() const {
-        return Span(rest_positions_).first(model_.mesh.positions.size());
-    }
-    const std::vector<Vec3>& padded_rest_positions() const { return rest_positions_; }
-    const std::vector<Vec3>& rest_normals() const {
-        return rest_normals_.empty() ? model_.mesh.normals : rest_normals_;
-    }
-
-    const MeshTree& mesh_tree() const;
-    const Cage& cage(const Resolution& resolution) const;
-
-    /// The resolution of the cage that callers pose themselves.
-    Resolution base_resolution() const;
-
-    /// The coarsest cage that follows a wind within the tolerance. Where none does, the result is empty under
-    /// `Deform::automatic` and an error otherwise.
-    std::optional<Resolution> resolution_for(const Wind& wind, const Stances& stances) const;
-
-private:
-    template <class T>
-    struct Lazy {
-        tbb::collaborative_once_flag once;
-        T value;
-    };
-
-    void pose_at_rest();
-    void find_masked_triangles();
     RestMesh rest_mesh() const;
 
-    Model model_;
+    const MeshTree& mesh_tree() const;
+
+    /// Null where `Deform::automatic` finds that no cage meets the tolerance for less than the mesh costs.
+    const Cage* cage(Need need) const;
+    const Cage& base_cage() const { return *cage({}); }
+
+    /// By source triangle, in the model's units: the most that a cage of this asset errs over a motion.
+    std::vector<float> triangle_errors(const Cage& cage, const Need& need) const;
+
+    const Details& details() const;
+
+    /// The cages that are baked, with null for those that were declined.
+    std::vector<std::pair<Need, const Cage*>> baked_cages() const;
+
+    /// These take what was baked elsewhere for the same mesh, before the asset is shared.
+    void adopt(const Need& need, std::optional<Cage> cage);
+    void adopt(MeshTree tree);
+
+private:
+    std::optional<Cage> bake_for(const Need& need) const;
+
+    AnimatedMesh mesh_;
     BakeOptions options_;
-    MorphTable morphs_;
-    std::vector<Vec3> rest_positions_;
-    std::vector<Vec3> rest_normals_;  ///< Empty where the model's own serve.
-    Box rest_bounds_;
     std::vector<std::uint8_t> is_masked_;
 
     mutable Lazy<MeshTree> mesh_tree_;
-    mutable std::mutex cages_mutex_;
-    mutable std::map<Resolution, Lazy<Cage>> cages_;
+    mutable LazyMap<Need, std::optional<Cage>> cages_;
+    mutable Lazy<std::unique_ptr<Details>> details_;
 };
 
 }  // namespace tetray

@@ -100,19 +100,23 @@ void add_tetrahedra(const Lattice& lattice, Span<const std::uint32_t> keys, Cage
 
 /// One group for the tetrahedra of each cell.
 void add_groups(Span<const std::uint32_t> keys, Cage& cage) {
-    for (std::uint32_t next = 0; next < keys.size();) {
-        Cluster& group = cage.groups.emplace_back();
-        group.first = next;
-        LeafVertices<std::uint32_t> vertices;
-        const std::uint32_t cell = keys[next] / tetrahedra_per_cell;
-        for (; next < keys.size() && keys[next] / tetrahedra_per_cell == cell; ++next) {
-            group.corners[group.count++] = vertices.add(cage.tetrahedra[next]);
-        }
-        for (unsigned i = 0; i < cluster_size; ++i) group.vertices[i] = vertices[i];
+    for (std::uint32_t first = 0, next = 0; first < keys.size(); first = next) {
+        while (next < keys.size() && keys[next] / tetrahedra_per_cell == keys[first] / tetrahedra_per_cell)
+            ++next;
+        add_group(cage, first, next - first);
     }
 }
 
-StaticTrees bake_static_trees(const RestMesh& mesh, const SortedPieces& pieces, const Cage& cage) {
+}  // namespace
+
+void add_group(Cage& cage, std::uint32_t first, std::uint32_t count) {
+    Cluster& group = cage.groups.emplace_back(Cluster{.first = first, .count = count});
+    LeafVertices<std::uint32_t> vertices;
+    for (std::uint32_t i = 0; i < count; ++i) group.corners[i] = vertices.add(cage.tetrahedra[first + i]);
+    for (unsigned i = 0; i < cluster_size; ++i) group.vertices[i] = vertices[i];
+}
+
+void add_trees(Cage& cage, const std::function<StaticTrees(std::uint32_t, Vec3, std::uint32_t)>& bake_tree) {
     std::vector<StaticTrees> trees(cage.tetrahedra.size());
     tbb::parallel_for(std::size_t{0}, cage.groups.size(), [&](std::size_t group) {
         tbb::parallel_for(0U, cage.groups[group].count, [&](std::uint32_t lane) {
@@ -120,21 +124,10 @@ StaticTrees bake_static_trees(const RestMesh& mesh, const SortedPieces& pieces, 
             const auto edge = [&, corners = cage.tetrahedra[index]](int step) {
                 return length(cage.rest_vertices[corners[step + 1]] - cage.rest_vertices[corners[step]]);
             };
-            trees[index] =
-                bake_static_tree(pieces.in(index), mesh, {edge(0), edge(1), edge(2)}, piece_id(group, lane));
+            trees[index] = bake_tree(index, {edge(0), edge(1), edge(2)}, piece_id(group, lane));
         });
     });
-    return join(trees);
-}
-
-}  // namespace
-
-Cage bake_cage(const RestMesh& mesh, const Lattice& lattice, const std::string& name) {
-    const SortedPieces pieces(mesh, lattice, name);
-    Cage cage;
-    add_tetrahedra(lattice, pieces.keys(), cage);
-    add_groups(pieces.keys(), cage);
-    cage.trees = bake_static_trees(mesh, pieces, cage);
+    cage.trees = join(trees);
 
     std::vector<Vec3> padded_vertices = cage.rest_vertices;
     padded_vertices.emplace_back();
@@ -142,7 +135,17 @@ Cage bake_cage(const RestMesh& mesh, const Lattice& lattice, const std::string& 
     std::vector<Box> boxes(cage.groups.size());
     for (std::uint32_t group = 0; group < boxes.size(); ++group) boxes[group] = rest_bounds(0, group);
     cage.topology = build_tree(boxes);
-    cage.gradients = fit_gradients(cage.rest_vertices, cage.tetrahedra);
+    if (cage.binding.starts.empty()) cage.gradients = fit_gradients(cage.rest_vertices, cage.tetrahedra);
+}
+
+Cage bake_cage(const RestMesh& mesh, const Lattice& lattice, const std::string& name) {
+    const SortedPieces pieces(mesh, lattice, name);
+    Cage cage;
+    add_tetrahedra(lattice, pieces.keys(), cage);
+    add_groups(pieces.keys(), cage);
+    add_trees(cage, [&](std::uint32_t tetrahedron, Vec3 edge_lengths, std::uint32_t group) {
+        return bake_static_tree(pieces.in(tetrahedron), mesh, edge_lengths, group);
+    });
     return cage;
 }
 

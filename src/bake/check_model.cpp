@@ -142,6 +142,22 @@ void check_channel(const Rig& rig, const Channel& channel, const std::string& wh
     if (!is_morph && rig.nodes[last].matrix) fail("{} drives node {}, which has a fixed matrix", where, last);
 }
 
+void check_frames(const Model& model, const std::vector<Frame>& frames, std::size_t clip) {
+    if (!frames.empty() && (!model.rig.influences.empty() || !model.rig.morph_targets.empty()))
+        fail("clip {} has frames, which cannot be combined with joints or morph targets", clip);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const std::string where = fmt::format("clip {}, frame {}", clip, i);
+        if (frames[i].positions.size() != model.mesh.positions.size()) {
+            fail("{} has {} vertices, but the mesh has {}; a cache cannot change its vertex count", where,
+                 frames[i].positions.size(), model.mesh.positions.size());
+        }
+        if (!is_usable(frames[i].time) || (i > 0 && frames[i].time < frames[i - 1].time))
+            fail("{} has the time {}, but times must be finite and never run backward", where,
+                 frames[i].time);
+        check_numbers(frames[i].positions, where + ": vertex");
+    }
+}
+
 }  // namespace
 
 void check_model(const Model& model) {
@@ -151,6 +167,7 @@ void check_model(const Model& model) {
         check_skin(model.rig, model.mesh.positions.size());
         check_morphs(model.rig, model.mesh.positions.size());
         for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+            check_frames(model, model.clips[clip].frames, clip);
             const auto& channels = model.clips[clip].channels;
             for (std::size_t i = 0; i < channels.size(); ++i) {
                 check_channel(model.rig, channels[i], fmt::format("clip {}, channel {}", clip, i));
@@ -163,6 +180,12 @@ void check_options(const Model& model, const BakeOptions& options) {
     if (!(options.tolerance > 0 && options.tolerance <= 1)) {
         fail("{}: the tolerance is {}, but must be above 0 and at most 1", model.name, options.tolerance);
     }
+    if (options.weights == CageWeights::nearest_vertex && !options.cage_resolution)
+        fail(
+            "{}: nearest-vertex weights need a cage resolution, because no tolerance can be fitted with them",
+            model.name);
+    if (options.deformation.move && options.deformation.pose_count == 0)
+        fail("{}: the deformation has no poses", model.name);
     for (const int cells : options.cage_resolution.value_or(std::array{1, 1, 1})) {
         if (cells < 1 || cells > max_cage_resolution) {
             fail("{}: the cage resolution is {}, but must be from 1 to {}", model.name, cells,

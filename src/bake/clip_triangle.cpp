@@ -12,7 +12,7 @@ constexpr int family_count = 6;
 
 struct Vertex {
     LatticePoint point;
-    Vec2 source_weights;
+    Vec3 source_weights;
 };
 
 struct Polygon {
@@ -70,11 +70,11 @@ PackedPoint to_local(const LatticePoint& point, const LatticeTetrahedron& tetrah
     return packed;
 }
 
-std::array<std::uint16_t, 2> quantize(Vec2 weights) {
+std::array<std::uint16_t, 2> quantize(Vec3 weights) {
     const auto steps = [](float weight) {
-        return static_cast<std::uint16_t>(std::lrint(std::clamp(weight, 0.0F, 1.0F) * source_weight_steps));
+        return static_cast<std::uint16_t>(std::rint(min(max(weight, 0), 1) * source_weight_steps));
     };
-    return {steps(weights.x), steps(weights.y)};
+    return {steps(weights.y), steps(weights.z)};
 }
 
 /// A piece with three distinct corners stays even if they are in line: posed, it may fill a crack.
@@ -85,8 +85,7 @@ void add_piece(const Piece& piece, std::vector<Piece>& pieces) {
 
 struct Slicer {
     const Lattice& lattice;
-    std::uint32_t source_triangle;
-    std::vector<Piece>& pieces;
+    const PolygonSink& sink;
     bool is_clipped = false;
     bool is_reversed = false;
 
@@ -140,15 +139,12 @@ struct Slicer {
             for (int axis = 0; axis < 3; ++axis) sum[axis] += polygon.vertices[i].point[axis];
         }
         const LatticeTetrahedron tetrahedron = lattice.locate(sum, polygon.size);
-        for (int i = 2; i < polygon.size; ++i) {
-            const std::array<int, 3> fan{0, is_reversed ? i : i - 1, is_reversed ? i - 1 : i};
-            Piece piece{{}, {}, source_triangle, lattice.key(tetrahedron), is_clipped};
-            for (int k = 0; k < 3; ++k) {
-                piece.corners[k] = to_local(polygon.vertices[fan[k]].point, tetrahedron);
-                if (is_clipped) piece.source_weights[k] = quantize(polygon.vertices[fan[k]].source_weights);
-            }
-            add_piece(piece, pieces);
+        std::array<PolygonCorner, Polygon::capacity> corners;
+        for (int i = 0; i < polygon.size; ++i) {
+            const Vertex& vertex = polygon.vertices[is_reversed && i > 0 ? polygon.size - i : i];
+            corners[i] = {to_local(vertex.point, tetrahedron), vertex.source_weights};
         }
+        sink(lattice.key(tetrahedron), Span(corners).first(polygon.size), is_clipped);
     }
 };
 
@@ -167,11 +163,33 @@ void clip_triangle(const Lattice& lattice, const std::array<SnappedVertex, 3>& c
         return add_piece({{a.local, b.local, c.local}, {}, source_triangle, a.tetrahedron_key, false},
                          pieces);
 
+    slice_triangle(
+        lattice, corners,
+        [&pieces, source_triangle](std::uint32_t key, Span<const PolygonCorner> polygon, bool is_clipped) {
+            add_pieces(polygon, source_triangle, key, is_clipped, pieces);
+        });
+}
+
+void add_pieces(Span<const PolygonCorner> corners, std::uint32_t source_triangle,
+                std::uint32_t tetrahedron_key, bool is_clipped, std::vector<Piece>& pieces) {
+    for (std::size_t i = 2; i < corners.size(); ++i) {
+        const PolygonCorner &a = corners[0], &b = corners[i - 1], &c = corners[i];
+        add_piece({{a.local, b.local, c.local},
+                   {quantize(a.source_weights), quantize(b.source_weights), quantize(c.source_weights)},
+                   source_triangle,
+                   tetrahedron_key,
+                   is_clipped},
+                  pieces);
+    }
+}
+
+void slice_triangle(const Lattice& lattice, const std::array<SnappedVertex, 3>& corners,
+                    const PolygonSink& sink) {
     Polygon triangle;
-    triangle.add({a.point, {0, 0}});
-    triangle.add({b.point, {1, 0}});
-    triangle.add({c.point, {0, 1}});
-    Slicer slicer{lattice, source_triangle, pieces};
+    triangle.add({corners[0].point, {1, 0, 0}});
+    triangle.add({corners[1].point, {0, 1, 0}});
+    triangle.add({corners[2].point, {0, 0, 1}});
+    Slicer slicer{lattice, sink};
     for (int family = 0; family < family_count; ++family) slicer.is_clipped |= Plane(triangle, family).found;
     if (!slicer.is_clipped) return slicer.emit(triangle);
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "bake/lattice.h"
@@ -39,5 +40,21 @@ SnappedVertex snap_vertex(const Lattice& lattice, Vec3 position);
 /// share an edge cut it at the same points.
 void clip_triangle(const Lattice& lattice, const std::array<SnappedVertex, 3>& corners,
                    std::uint32_t source_triangle, std::vector<Piece>& pieces);
+
+struct PolygonCorner {
+    PackedPoint local;
+    Vec3 source_weights;  ///< On the source triangle's edges, one is exactly zero.
+};
+
+using PolygonSink =
+    std::function<void(std::uint32_t tetrahedron_key, Span<const PolygonCorner> corners, bool is_clipped)>;
+
+/// Cuts as `clip_triangle` does, but gives whole polygons, with the source's winding.
+void slice_triangle(const Lattice& lattice, const std::array<SnappedVertex, 3>& corners,
+                    const PolygonSink& sink);
+
+/// Appends a fan of pieces.
+void add_pieces(Span<const PolygonCorner> corners, std::uint32_t source_triangle,
+                std::uint32_t tetrahedron_key, bool is_clipped, std::vector<Piece>& pieces);
 
 }  // namespace tetray

@@ -43,9 +43,9 @@ LatticePoint Lattice::snap(Vec3 position) const {
     return point;
 }
 
-Vec3 Lattice::corner_position(const std::array<int, 3>& corner) const {
+Vec3 Lattice::corner_position(const std::array<int, 3>& corner, int steps) const {
     const auto along = [&](int axis) {
-        return static_cast<float>(lower_[axis] + cell_[axis] * corner[axis]);
+        return static_cast<float>(lower_[axis] + cell_[axis] * corner[axis] / steps);
     };
     return {along(0), along(1), along(2)};
 }

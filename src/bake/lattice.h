@@ -36,7 +36,8 @@ public:
     Vec3 cell_size() const;
 
     LatticePoint snap(Vec3 position) const;
-    Vec3 corner_position(const std::array<int, 3>& corner) const;
+    /// `steps` of the corner's coordinates make one cell.
+    Vec3 corner_position(const std::array<int, 3>& corner, int steps = 1) const;
 
     /// A tetrahedron that holds the mean of `count` points, given their sum.
     LatticeTetrahedron locate(const LatticePoint& sum, int count) const;

@@ -4,94 +4,67 @@
 #include <optional>
 #include <vector>
 
-#include "scene/resident.h"
-#include "scene/stages.h"
-#include "tetray/scene.h"
+#include "scene/posed_level.h"
+#include "scene/rig_poses.h"
 
 namespace tetray {
 
-/// How the copies move. Edits change this; a commit acts on it.
-struct Motion {
-    struct TimedWind {
-        Wind wind;
-        double time;
-    };
-    struct TimedClip {
-        std::size_t index;
-        std::vector<double> times;  ///< One for all copies, or one for each.
-    };
-
-    std::optional<TimedWind> wind;
-    std::optional<TimedClip> clip;
-    std::optional<Form> given;  ///< The caller has supplied the vertices of this form.
-};
-
-/// A form, and for a cage which one.
-struct Layout {
-    Form form = Form::rigid;
-    Resolution resolution{};
-
-    friend bool operator==(const Layout&, const Layout&) = default;
-};
-
-/// Throws if the asset cannot move so.
-Layout choose_layout(const AssetData& asset, const Motion& motion, const Stances& stances);
-
 class Batch {
 public:
-    Batch(Device device, ResidentAsset& resident, std::uint32_t first_instance, std::uint32_t size);
+    Batch(Device device, Asset asset, ResidentAsset& resident, std::uint32_t first_instance,
+          std::uint32_t size);
 
-    const Asset& asset() const { return resident_->asset(); }
+    const Asset& asset() const { return asset_; }
     std::uint32_t first_instance() const { return first_instance_; }
     std::uint32_t size() const { return size_; }
     const Motion& motion() const { return motion_; }
-    const Layout& layout() const { return layout_; }
 
-    void set_motion(Motion motion, const Layout& layout);
+    /// Of full detail, as the next commit will find it.
+    Layout layout() const { return choose_layout(asset_.data(), motion_, resident_->moving_copies); }
+
+    /// Throws, and changes nothing, if the asset cannot move so. `plays_per_copy` is for a new pose of the
+    /// rig, which the caller then fills in.
+    void set_motion(const Motion& motion, std::optional<std::uint32_t> plays_per_copy = {});
+    RigPoses& rig_poses() { return *rig_poses_; }
 
     /// Takes the vertices of the cage or the mesh from host or device memory.
-    void set_given_vertices(const Layout& layout, Span<const Vec3> vertices);
+    void set_given_vertices(Form form, Span<const Vec3> vertices);
 
-    /// The stages of a commit, in order. Each does nothing unless the motion has been set since the last one.
-    /// `prepare` says whether `range` or `motion_view` has changed.
-    bool prepare();
+    /// The stages of a commit, in order. They do nothing unless the motion or the levels have changed.
+    /// `prepare` takes the copies' transforms on the host, and says whether `seats`, a range or a view has
+    /// changed.
+    bool prepare(const std::optional<Viewpoint>& viewpoint, Span<const Transform> transforms);
     void pose(Span<const Transform> scene_transforms);
     void refit();
 
-    PoseRange range() const;
-    const MotionView& motion_view() const { return arrays_->motion; }
-    std::size_t tetrahedra() const { return arrays_->form->tetrahedra * size_; }
-    std::size_t bytes() const { return arrays_->storage.bytes(); }
+    /// Full detail comes first.
+    Span<const PosedLevel> levels() const { return levels_; }
+    const Seat* seats() const { return seats_.empty() ? nullptr : device_seats_.data(); }
+    MotionView motion_view(const PosedLevel& level) const;
+    std::vector<std::uint8_t> level_of_each() const;
+
+    std::size_t tetrahedra() const;
+    std::size_t bytes() const;
 
 private:
-    /// Everything on the device whose size depends on how the copies move.
-    struct Arrays {
-        Layout layout;
-        bool has_wind;
-        Storage storage;
-        const ResidentForm* form = nullptr;
-        MotionView motion;
-        Span<Vec3> vertices;
-        Span<NodeBounds> bounds;
-        Span<std::uint8_t> is_broken;
-        Span<Sway> sways;
-        Span<Transform> joints;
-        Span<float> morph_weights;
-        const NodeBounds* rigid_bounds = nullptr;
-    };
-
-    void fit_arrays(const Motion& motion, const Layout& layout);
-    void upload_clip(const Motion::TimedClip& clip);
+    void seat_at_full_detail(const Layout& layout);
+    void seat_by_distance(const Layout& layout, const Viewpoint& viewpoint, Span<const Transform> transforms);
 
     Device device_;
+    Asset asset_;
     ResidentAsset* resident_;
     std::uint32_t first_instance_;
     std::uint32_t size_;
     Motion motion_;
-    Layout layout_;
     bool needs_pose_ = true;
-    bool has_new_arrays_ = false;
-    std::unique_ptr<Arrays> arrays_;
+    bool has_new_views_ = true;
+
+    std::optional<RigPoses> rig_poses_;
+    Storage sway_storage_, seat_storage_;
+    Span<Sway> sways_;
+    std::vector<PosedLevel> levels_;
+    std::vector<Seat> seats_;  ///< Empty if all copies are at full detail.
+    Span<Seat> device_seats_;
 };
 
 }  // namespace tetray

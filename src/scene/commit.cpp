@@ -1,5 +1,6 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
+#include "scene/detail.h"
 #include "scene/scene_state.h"
 
 namespace tetray {
@@ -21,7 +22,8 @@ void count(const SceneState& scene, CommitStats& stats) {
 
 }  // namespace
 
-CommitStats SceneState::commit() {
+CommitStats SceneState::commit(const std::optional<Viewpoint>& viewpoint) {
+    if (viewpoint) check_viewpoint(*viewpoint);
     const Backend& backend = device.backend();
     CommitStats stats;
     Stopwatch stopwatch;
@@ -33,7 +35,9 @@ CommitStats SceneState::commit() {
 
     snapshot.reset();
     run_stage(stats.prepare_ms, [&] {
-        for (Batch& batch : batches) pending.batches |= batch.prepare();
+        for (Batch& batch : batches)
+            pending.batches |= batch.prepare(
+                viewpoint, Span(placements.transforms).subspan(batch.first_instance(), batch.size()));
         if (pending.batches) top_tree.upload_batches(batches);
         if (pending.placements) top_tree.upload_placements(placements);
     });

@@ -8,6 +8,8 @@
 namespace tetray::cuda {
 
 template void launch(std::size_t, const AimWind&);
+template void launch(std::size_t, const SampleClips&);
+template void launch(std::size_t, const FindJoints&);
 template void launch(std::size_t, const PoseVertices&);
 template void launch(std::size_t, const RefitLevel<GroupBounds>&);
 template void launch(std::size_t, const RefitLevel<TriangleBounds>&);

@@ -6,13 +6,15 @@
 
 namespace tetray {
 
-ResidentAsset::ResidentAsset(const Device& device, Asset asset)
-    : device_(device), asset_(std::move(asset)), geometry_(device), shading_(device) {
-    const AssetData& data = asset_.data();
+ResidentAsset::ResidentAsset(const Device& device, const AssetData& asset,
+                             const std::vector<SourcePoint>* origins)
+    : device_(device), asset_(asset), geometry_(device), shading_(device) {
+    const AnimatedMesh& data = asset.mesh();
+    if (origins != nullptr) origins_ = geometry_.share(*origins).data();
     const Mesh& mesh = data.model().mesh;
     rest_.mesh = {shading_.share(mesh.triangles), shading_.share(mesh.uvs), shading_.share(mesh.colors),
                   shading_.share(mesh.materials)};
-    if (data.has_masks()) {
+    if (asset.has_masks()) {
         shading_bytes_in_use_ = shading_.bytes();
         alpha_ = make_alpha();
     }
@@ -50,13 +52,15 @@ ResidentForm ResidentAsset::make_form(const Topology& topology, const std::vecto
     view.clusters = form.clusters.data();
     view.cluster_count = clusters.size();
     view.alpha = alpha_;
+    view.simplified_triangles = rest_.mesh.triangles.data();
+    view.origins = origins_;
     form.geometry = geometry_.upload(Span<const GeometryView>(&view, 1)).data();
     return form;
 }
 
 const ResidentForm& ResidentAsset::mesh() {
     if (mesh_) return *mesh_;
-    const MeshTree& tree = asset_.data().mesh_tree();
+    const MeshTree& tree = asset_.mesh_tree();
     ResidentForm form =
         make_form(tree.topology, tree.clusters,
                   {.is_cage = false, .source_triangles = geometry_.share(tree.source_triangles)});
@@ -65,9 +69,8 @@ const ResidentForm& ResidentAsset::mesh() {
     return mesh_.emplace(form);
 }
 
-const ResidentForm& ResidentAsset::cage(const Resolution& resolution) {
-    if (const auto known = cages_.find(resolution); known != cages_.end()) return known->second;
-    const Cage& cage = asset_.data().cage(resolution);
+const ResidentForm& ResidentAsset::cage(const Cage& cage) {
+    if (const auto known = cages_.find(&cage); known != cages_.end()) return known->second;
     const StaticTrees& trees = cage.trees;
     const CageView view{geometry_.share(trees.nodes), geometry_.share(trees.leaves),
                         geometry_.share(trees.origins), geometry_.share(trees.clipped_corners),
@@ -77,16 +80,45 @@ const ResidentForm& ResidentAsset::cage(const Resolution& resolution) {
     form.tetrahedra = cage.tetrahedra.size();
     form.contents = geometry_.share(trees.contents);
     form.gradients = {shading_.share(cage.gradients.starts), shading_.share(cage.gradients.terms)};
-    return cages_[resolution] = form;
+    form.binding = {geometry_.share(cage.binding.starts), geometry_.share(cage.binding.terms),
+                    geometry_.share(cage.binding.frame_offsets)};
+    return cages_[&cage] = form;
 }
 
-const RigView& ResidentAsset::rig() {
-    if (rig_) return *rig_;
-    const Model& model = asset_.model();
-    const MorphTable& morphs = asset_.data().morphs();
-    return rig_.emplace(RigView{geometry_.share(model.mesh.positions), shading_.share(model.mesh.normals),
-                                model.rig.influences_per_vertex, geometry_.share(model.rig.influences),
-                                geometry_.share(morphs.starts), geometry_.share(morphs.offsets)});
+const ClipView& ResidentAsset::clips() {
+    if (!clips_)
+        clips_ = asset_.mesh().clips().view([this](const auto& array) { return geometry_.share(array); });
+    return *clips_;
+}
+
+const RigView& ResidentAsset::rig(bool poses_mesh) {
+    if (!rig_) {
+        const std::size_t before = shading_.bytes();
+        rig_ = asset_.mesh().rig([this](const auto& array) { return shading_.share(array); });
+        unused_rig_bytes_ = shading_.bytes() - before - rig_->bind_normals.size_bytes();
+    }
+    if (poses_mesh) shading_bytes_in_use_ += std::exchange(unused_rig_bytes_, 0);
+    return *rig_;
+}
+
+ResidentAsset& ResidentAsset::at(const Level& level) {
+    if (level.asset == &asset_) return *this;
+    if (!simplified_.contains(level.asset))
+        simplified_.emplace(level.asset,
+                            std::make_unique<ResidentAsset>(device_, *level.asset, level.origins));
+    return *simplified_.at(level.asset);
+}
+
+std::size_t ResidentAsset::bytes() const {
+    std::size_t sum = geometry_.bytes() + shading_bytes_in_use_;
+    for (const auto& [data, resident] : simplified_) sum += resident->bytes();
+    return sum;
+}
+
+std::size_t ResidentAsset::shading_bytes() const {
+    std::size_t sum = shading_.bytes() - shading_bytes_in_use_;
+    for (const auto& [data, resident] : simplified_) sum += resident->shading_bytes();
+    return sum;
 }
 
 const NodeBounds* ResidentAsset::rigid_bounds() {

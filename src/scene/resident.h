@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "bake/asset_data.h"
+#include "bake/details.h"
 #include "bvh/refit.h"
 #include "device/storage.h"
 #include "trace/motion_view.h"
@@ -31,39 +31,55 @@ struct ResidentForm {
     std::size_t tetrahedra = 0;
     Span<const Box> contents;
     GradientView gradients;
+    BindingView binding;
 };
 
 class ResidentAsset {
 public:
-    ResidentAsset(const Device& device, Asset asset);
+    /// `asset` must outlive it. A simplified mesh has `origins`.
+    ResidentAsset(const Device& device, const AssetData& asset,
+                  const std::vector<SourcePoint>* origins = nullptr);
 
-    const Asset& asset() const { return asset_; }
+    const std::string& name() const { return asset_.model().name; }
     const RestView& rest() const { return rest_; }
 
     const ResidentForm& mesh();
-    const ResidentForm& cage(const Resolution& resolution);
-    const RigView& rig();
+    const ResidentForm& cage(const Cage& cage);
+    const ClipView& clips();
+    /// A cage needs the mesh's rig only for shading.
+    const RigView& rig(bool poses_mesh);
+
+    /// This asset, or a simplified one that it then keeps.
+    ResidentAsset& at(const Level& level);
 
     /// The bounds of the mesh's tree at rest, which all rigid copies share.
     const NodeBounds* rigid_bounds();
 
-    std::size_t bytes() const { return geometry_.bytes() + shading_bytes_in_use_; }
-    std::size_t shading_bytes() const { return shading_.bytes() - shading_bytes_in_use_; }
+    /// With the simplified assets.
+    std::size_t bytes() const;
+    std::size_t shading_bytes() const;
+
+    /// How many copies of the asset in the scene have a wind or a rig pose.
+    std::size_t moving_copies = 0;
 
 private:
     AlphaView make_alpha();
     ResidentForm make_form(const Topology& topology, const std::vector<Cluster>& clusters, GeometryView view);
 
     Device device_;
-    Asset asset_;
+    const AssetData& asset_;
     Storage geometry_;
     Storage shading_;
     std::size_t shading_bytes_in_use_ = 0;  ///< What tracing or posing reads too.
     RestView rest_;
     AlphaView alpha_;
+    const SourcePoint* origins_ = nullptr;
     std::optional<ResidentForm> mesh_;
-    std::map<Resolution, ResidentForm> cages_;
+    std::map<const Cage*, ResidentForm> cages_;
+    std::optional<ClipView> clips_;
     std::optional<RigView> rig_;
+    std::size_t unused_rig_bytes_ = 0;
+    std::map<const AssetData*, std::unique_ptr<ResidentAsset>> simplified_;
     const NodeBounds* rigid_bounds_ = nullptr;
 };
 

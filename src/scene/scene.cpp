@@ -1,9 +1,19 @@
 // The public handles, which only pass edits on.
 #include "tetray/scene.h"
 
+#include <algorithm>
+
 #include "scene/scene_state.h"
 
 namespace tetray {
+
+namespace {
+
+Layout layout_of(const SceneState& scene, std::size_t index) {
+    return scene.device.backend().on_host([&] { return scene.batches[index].layout(); });
+}
+
+}  // namespace
 
 std::uint32_t Copies::first_instance() const {
     return scene_->batches[index_].first_instance();
@@ -18,12 +28,52 @@ Asset Copies::asset() const {
 }
 
 Form Copies::form() const {
-    return scene_->batches[index_].layout().form;
+    return layout_of(*scene_, index_).form;
 }
 
 std::size_t Copies::tetrahedra() const {
-    const Layout& layout = scene_->batches[index_].layout();
-    return layout.form == Form::cage ? asset().data().cage(layout.resolution).tetrahedra.size() : 0;
+    const Cage* cage = layout_of(*scene_, index_).cage;
+    return cage != nullptr ? cage->tetrahedra.size() : 0;
+}
+
+float Copies::max_error() const {
+    const Cage* cage = layout_of(*scene_, index_).cage;
+    const Motion& motion = scene_->batches[index_].motion();
+    if (cage == nullptr || (!motion.is_animated() && !motion.given)) return 0;
+    // Only a fixed cage is not measured as it is baked.
+    if (asset().options().cage_resolution && (motion.wind || motion.given))
+        return std::ranges::max(triangle_errors());
+    return cage->max_error / asset().data().mesh().diagonal();
+}
+
+std::vector<float> Copies::triangle_errors() const {
+    const Batch& batch = scene_->batches[index_];
+    const AssetData& data = batch.asset().data();
+    const Cage* cage = layout_of(*scene_, index_).cage;
+    const Motion& motion = batch.motion();
+    if (cage == nullptr || (!motion.is_animated() && !motion.given))
+        return std::vector<float>(data.model().mesh.triangles.size());
+    Need need = motion.need();
+    if (motion.wind)
+        need.wind =
+            classify(motion.wind->wind,
+                     Span(scene_->placements.transforms).subspan(batch.first_instance(), batch.size()));
+    std::vector<float> errors =
+        scene_->device.backend().on_host([&] { return data.triangle_errors(*cage, need); });
+    for (float& error : errors) error /= data.mesh().diagonal();
+    return errors;
+}
+
+std::vector<std::uint8_t> Copies::levels() const {
+    return scene_->batches[index_].level_of_each();
+}
+
+void Copies::set_clips(Span<const Playback> playbacks, double time) {
+    scene_->set_clips(index_, playbacks, time);
+}
+
+void Copies::set_joints(Span<const Transform> joints, Span<const float> morph_weights) {
+    scene_->set_joints(index_, joints, morph_weights);
 }
 
 void Copies::set_still() {
@@ -71,8 +121,8 @@ std::vector<Copies> Scene::copies() const {
     return all;
 }
 
-CommitStats Scene::commit() {
-    return state_->commit();
+CommitStats Scene::commit(const std::optional<Viewpoint>& viewpoint) {
+    return state_->commit(viewpoint);
 }
 
 }  // namespace tetray

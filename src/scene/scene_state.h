@@ -13,7 +13,8 @@ namespace tetray {
 struct PendingWork {
     bool placements = true;
     bool batches = true;
-    /// Wind leaves copies where they stand, so the tree over them stays good. Any other edit may not.
+    /// Wind and clips leave copies about where they stand, so the tree over them stays good. Any other edit
+    /// may not.
     bool rebuild = true;
 };
 
@@ -27,10 +28,12 @@ public:
     void set_masks(std::size_t index, Span<const std::uint32_t> masks);
     void set_wind(std::size_t index, const Wind& wind, double time);
     void set_clip(std::size_t index, std::size_t clip, Span<const double> times);
+    void set_clips(std::size_t index, Span<const Playback> playbacks, double time);
+    void set_joints(std::size_t index, Span<const Transform> joints, Span<const float> morph_weights);
     void set_vertices(std::size_t index, Form form, Span<const Vec3> vertices);
     void set_still(std::size_t index);
 
-    CommitStats commit();
+    CommitStats commit(const std::optional<Viewpoint>& viewpoint);
 
     /// Throws if there are uncommitted edits.
     const Snapshot& committed() const;
@@ -42,6 +45,9 @@ public:
     TopTree top_tree;
     PendingWork pending;
     std::optional<Snapshot> snapshot;
+
+private:
+    void move(Batch& batch, const Motion& motion, std::optional<std::uint32_t> plays_per_copy = {});
 };
 
 }  // namespace tetray

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "animation/clip_view.h"
 #include "core/atomic.h"
 #include "trace/motion_view.h"
 #include "trace/scene_view.h"
@@ -25,33 +26,89 @@ struct AimWind {
     }
 };
 
-/// One item for each vertex of each copy, of its cage if it has one and otherwise of its mesh.
-struct PoseVertices {
-    MotionView motion;
-    std::size_t vertices_per_copy;
-    Span<Vec3> posed_vertices;
-    Span<std::uint8_t> is_broken;  ///< By copy.
+/// One item for each node, morph weight and play of a cache, of each copy.
+struct SampleClips {
+    ClipView clips;
+    Span<const Play> plays;  ///< Copy after copy.
+    std::uint32_t plays_per_copy;
+    Transform* nodes;
+    RigPosesView poses;
+
+    TETRAY_HD std::size_t items_per_copy() const {
+        return clips.nodes.size() + poses.weights_per_copy + poses.frames_per_copy / 2;
+    }
 
     TETRAY_HD void operator()(std::size_t item) const {
-        const std::size_t copy = item / vertices_per_copy;
-        const auto vertex = static_cast<std::uint32_t>(item - copy * vertices_per_copy);
-        Vec3 position = motion.has_given_vertices  ? posed_vertices[item]
-                        : motion.rest_cage.empty() ? motion.animated_position(copy, vertex)
-                                                   : motion.rest_cage[vertex];
-        if (motion.sways != nullptr) position = motion.sways[copy](position);
-        posed_vertices[item] = position;
-        if (!is_in_range(position)) raise_flag(&is_broken[copy]);
+        const std::size_t copy = item / items_per_copy();
+        const Span<const Play> own = plays.subspan(copy * plays_per_copy, plays_per_copy);
+        auto index = static_cast<std::uint32_t>(item - copy * items_per_copy());
+        if (index < clips.nodes.size()) {
+            nodes[copy * clips.nodes.size() + index] = clips.local(own, index);
+        } else if (index -= clips.nodes.size(); index < poses.weights_per_copy) {
+            poses.morph_weights[copy * poses.weights_per_copy + index] = clips.morph_weight(own, index);
+        } else {
+            index -= poses.weights_per_copy;
+            const std::array<FrameShare, 2> shares = clips.frame_shares(own[index]);
+            for (std::size_t i = 0; i < 2; ++i)
+                poses.frames[copy * poses.frames_per_copy + std::size_t{2} * index + i] = shares[i];
+        }
     }
 };
 
-/// Where the poses of one range of copies lie. Rigid copies share one, with strides of zero.
+/// One item for each copy.
+struct FindJoints {
+    ClipView clips;
+    Transform* nodes;
+    Transform* joints;
+
+    TETRAY_HD void operator()(std::size_t copy) const {
+        clips.find_joints(nodes + copy * clips.nodes.size(), joints + copy * clips.joints.size());
+    }
+};
+
+/// One item for each vertex of each seat, of its cage if it has one and otherwise of its mesh.
+struct PoseVertices {
+    MotionView motion;
+    const std::uint32_t* members;  ///< The copy in each seat; null if each has its own.
+    std::size_t vertices_per_copy;
+    Span<Vec3> posed_vertices;
+    Span<std::uint8_t> is_broken;  ///< By seat.
+
+    TETRAY_HD void operator()(std::size_t item) const {
+        const std::size_t seat = item / vertices_per_copy;
+        const std::size_t copy = members != nullptr ? members[seat] : seat;
+        const auto vertex = static_cast<std::uint32_t>(item - seat * vertices_per_copy);
+        const Vec3 position =
+            motion.in_wind(copy, motion.has_given_vertices  ? posed_vertices[item]
+                                 : motion.rest_cage.empty() ? motion.animated_position(copy, vertex)
+                                                            : motion.animated_cage_position(copy, vertex));
+        posed_vertices[item] = position;
+        if (!is_in_range(position)) raise_flag(&is_broken[seat]);
+    }
+};
+
+/// Where the poses of one range of copies at one level of detail lie. Rigid copies share one, with strides of
+/// zero.
 struct PoseRange {
-    std::uint32_t first_instance;
     const GeometryView* geometry;
     Pose first_pose;
     std::size_t nodes_per_copy;
     std::size_t vertices_per_copy;
     const std::uint8_t* is_broken;  ///< Null for rigid copies.
+};
+
+/// A copy's level of detail, and its place among the copies at that level.
+struct Seat {
+    std::uint32_t level, place;
+
+    friend bool operator==(const Seat&, const Seat&) = default;
+};
+
+/// One range of copies.
+struct Seating {
+    std::uint32_t first_instance;
+    std::uint32_t first_range;  ///< That of full detail. The other levels follow.
+    const Seat* seats;          ///< By copy; null if all are at full detail.
 };
 
 /// What the host needs to hear back from the last stages.
@@ -63,7 +120,8 @@ struct CommitSummary {
 /// Writes each instance's record and world box. One that cannot be used gets an empty box.
 struct PlaceInstances {
     Span<const PoseRange> ranges;
-    Span<const std::uint32_t> range_of;
+    Span<const Seating> seatings;
+    Span<const std::uint32_t> batch_of;
     Span<const Transform> transforms;
     Span<const std::uint32_t> masks;
     Span<Instance> instances;
@@ -71,15 +129,17 @@ struct PlaceInstances {
     CommitSummary* summary;
 
     TETRAY_HD void operator()(std::size_t i) const {
-        const PoseRange& range = ranges[range_of[i]];
-        const std::size_t copy = i - range.first_instance;
-        const Pose pose{range.first_pose.bounds + copy * range.nodes_per_copy,
-                        range.first_pose.vertices + copy * range.vertices_per_copy};
+        const Seating& seating = seatings[batch_of[i]];
+        const auto copy = static_cast<std::uint32_t>(i - seating.first_instance);
+        const auto [level, seat] = seating.seats != nullptr ? seating.seats[copy] : Seat{0, copy};
+        const PoseRange& range = ranges[seating.first_range + level];
+        const Pose pose{range.first_pose.bounds + seat * range.nodes_per_copy,
+                        range.first_pose.vertices + seat * range.vertices_per_copy};
         const InverseTransform to_object(transforms[i]);
-        instances[i] = {to_object, pose, range.geometry, masks[i], range_of[i]};
+        instances[i] = {to_object, pose, range.geometry, masks[i], seating.first_range + level};
 
         const bool is_usable =
-            to_object.is_usable() && (range.is_broken == nullptr || range.is_broken[copy] == 0);
+            to_object.is_usable() && (range.is_broken == nullptr || range.is_broken[seat] == 0);
         boxes[i] = is_usable ? world_box(*pose.bounds, transforms[i]) : Box{};
         if (is_usable && (boxes[i].is_empty() || magnitude(boxes[i]) <= max_world_coordinate)) return;
         boxes[i] = {};

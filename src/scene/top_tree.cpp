@@ -6,7 +6,7 @@ namespace tetray {
 
 void TopTree::upload_placements(const Placements& placements) {
     Storage& storage = placement_storage_ = Storage(device_);
-    place_.range_of = storage.share(placements.batches);
+    place_.batch_of = storage.share(placements.batches);
     place_.transforms = storage.share(placements.transforms);
     place_.masks = storage.share(placements.masks);
     place_.instances = storage.allocate<Instance>(placements.transforms.size());
@@ -17,12 +17,19 @@ void TopTree::upload_placements(const Placements& placements) {
 void TopTree::upload_batches(Span<const Batch> batches) {
     std::vector<PoseRange> ranges;
     std::vector<MotionView> motions;
+    std::vector<Seating> seatings;
     for (const Batch& batch : batches) {
-        ranges.push_back(batch.range());
-        motions.push_back(batch.motion_view());
+        seatings.push_back(
+            {batch.first_instance(), static_cast<std::uint32_t>(ranges.size()), batch.seats()});
+        for (const PosedLevel& level : batch.levels()) {
+            ranges.push_back(level.range());
+            motions.push_back(batch.motion_view(level));
+            motions.back().copies = seatings.size() - 1;
+        }
     }
     batch_storage_ = Storage(device_);
     place_.ranges = batch_storage_.upload(ranges);
+    place_.seatings = batch_storage_.upload(seatings);
     motions_ = batch_storage_.upload(motions);
 }
 

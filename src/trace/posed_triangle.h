@@ -61,31 +61,39 @@ TETRAY_HD Vec3 reliable_normal(const std::array<Corners, cluster_size>& corners,
 /// A height within this many roundings of the coordinates is noise.
 inline constexpr float sliver_height = 32 * roundoff;
 
-TETRAY_HD Vec3 mesh_shading_normal(const MotionView& motion, const Instance& instance, const Hit& hit,
-                                   Vec3 normal) {
+TETRAY_HD Vec3 mesh_shading_normal(const MotionView& motion, const Instance& instance, const Hit& hit) {
     const RestView& rest = motion.rest;
     if (rest.normals.empty()) return {0, 0, 0};
     const Triangle& triangle = rest.mesh.triangles[hit.triangle];
     const std::size_t copy = hit.instance - motion.first_instance;
-    const auto at_vertex = [&](std::uint32_t vertex) {
-        const Vec3 animated =
-            motion.has_clip ? motion.rig.normal(motion.rig_pose(copy), vertex) : rest.normals[vertex];
-        if (motion.sways == nullptr) return animated;
-        return normalize(motion.sways[copy].normal(motion.animated_position(copy, vertex), animated));
+    const auto blend_vertices = [&](const auto& of) {
+        return interpolate(of(triangle[0]), of(triangle[1]), of(triangle[2]), hit.u, hit.v);
     };
-    const Vec3 smooth =
-        interpolate(at_vertex(triangle[0]), at_vertex(triangle[1]), at_vertex(triangle[2]), hit.u, hit.v);
-    if (!motion.has_given_vertices) return smooth;
+    if (!motion.has_given_vertices && motion.rig_poses.frames_per_copy == 0) {
+        return blend_vertices([&](std::uint32_t vertex) {
+            const Vec3 animated = motion.has_rig_pose ? motion.rig.normal(motion.rig_poses[copy], vertex)
+                                                      : rest.normals[vertex];
+            if (motion.sways == nullptr) return animated;
+            return normalize(motion.sways[copy].normal(motion.animated_position(copy, vertex), animated));
+        });
+    }
 
-    // Nothing says how the caller bent the mesh, so the normal keeps its angles to the triangle.
-    const auto tangent = [&](const Vec3* vertices) {
-        return normalize(vertices[triangle[1]] - vertices[triangle[0]]);
+    // Nothing says how the mesh was bent to these vertices, so the normal keeps its angles to the triangle.
+    std::array<Vec3, 3> before, after;
+    for (int i = 0; i < 3; ++i) {
+        before[i] = rest.positions[triangle[i]];
+        after[i] = motion.has_given_vertices
+                       ? instance.pose.vertices[triangle[i]]
+                       : motion.in_wind(copy, motion.animated_position(copy, triangle[i]));
+    }
+    const auto frame_of = [](const std::array<Vec3, 3>& corners) {
+        const Vec3 normal = Facet(corners.data(), {0, 1, 2}).normal,
+                   tangent = normalize(corners[1] - corners[0]);
+        return Vector3<Vec3>{normal, tangent, cross(normal, tangent)};
     };
-    const Vec3 rest_normal = Facet(rest.positions.data(), triangle).normal;
-    const Vec3 rest_tangent = tangent(rest.positions.data());
-    const Vec3 posed_tangent = tangent(instance.pose.vertices);
-    return normal * dot(smooth, rest_normal) + posed_tangent * dot(smooth, rest_tangent) +
-           cross(normal, posed_tangent) * dot(smooth, cross(rest_normal, rest_tangent));
+    const Vec3 smooth = blend_vertices([&](std::uint32_t vertex) { return rest.normals[vertex]; });
+    const Vector3<Vec3> from = frame_of(before), to = frame_of(after);
+    return to.x * dot(smooth, from.x) + to.y * dot(smooth, from.y) + to.z * dot(smooth, from.z);
 }
 
 TETRAY_HD PosedTriangle pose_mesh_triangle(const MotionView& motion, const Instance& instance,
@@ -101,7 +109,7 @@ TETRAY_HD PosedTriangle pose_mesh_triangle(const MotionView& motion, const Insta
     posed.normal =
         reliable_normal(cluster.corners, lane_of(hit.piece), sliver_height * magnitude(posed.support),
                         [&](std::uint32_t lane) { return Facet(instance.pose.vertices, triangle_of(lane)); });
-    posed.shading_normal = mesh_shading_normal(motion, instance, hit, posed.normal);
+    posed.shading_normal = mesh_shading_normal(motion, instance, hit);
     return posed;
 }
 
@@ -149,11 +157,19 @@ TETRAY_HD PosedTriangle pose_cage_triangle(const MotionView& motion, const Insta
         dot(normalize(rest_edges.x), cross(normalize(rest_edges.y), normalize(rest_edges.z)));
     posed.normal = normalize(map_normal(edges.x, edges.y, edges.z, rise(rest_edges, rest_normal))) *
                    copy_sign(1, handedness);
+    // A triangle that is deformed exactly is a face of its tetrahedron, which may be flat.
+    const auto is_corner = [](Vec3 s) {
+        return max_abs(min(s, Vec3{lattice_steps, lattice_steps, lattice_steps} - s)) == 0;
+    };
+    if (!motion.binding.starts.empty() && is_corner(steps[0]) && is_corner(steps[1]) && is_corner(steps[2]))
+        posed.normal = Facet(posed.corners.data(), {0, 1, 2}).normal;
     const Vec3 slopes = rise(edges, posed.normal);
     posed.roughness = snapping_error * (abs(slopes.x) + abs(slopes.y) + abs(slopes.z));
 
-    posed.shading_normal = {0, 0, 0};
-    if (rest.normals.empty()) return posed;
+    if (rest.normals.empty() || !motion.binding.starts.empty()) {
+        posed.shading_normal = mesh_shading_normal(motion, instance, hit);
+        return posed;
+    }
     const CornerValues<float> weights =
         corner_weights(interpolate(steps[0], steps[1], steps[2], hit.piece_u, hit.piece_v));
     std::array<Vec3, 3> images{};

@@ -19,6 +19,9 @@ struct GeometryView {
     CageView cage;
     Span<const std::uint32_t> source_triangles;  ///< By element of a cluster of triangles.
     AlphaView alpha;
+    /// Only for a simplified mesh: its triangles, and where each of its vertices lies on the full one.
+    const Triangle* simplified_triangles;
+    const SourcePoint* origins;
 
     TETRAY_HD bool has_piece(std::uint32_t piece) const {
         const std::uint32_t leaf = leaf_of(piece);
@@ -29,6 +32,13 @@ struct GeometryView {
     TETRAY_HD SourcePoint to_source(std::uint32_t piece, float u, float v) const {
         if (is_cage) return cage.to_source(piece, u, v);
         return {source_triangles[clusters[leaf_of(piece)].first + lane_of(piece)], u, v};
+    }
+
+    /// The same point, or for a simplified mesh the full one's vertex at its nearest corner.
+    TETRAY_HD SourcePoint on_full_mesh(SourcePoint point) const {
+        if (origins == nullptr) return point;
+        const int corner = max(point.u, point.v) <= 1 - point.u - point.v ? 0 : point.u >= point.v ? 1 : 2;
+        return origins[simplified_triangles[point.triangle][corner]];
     }
 };
 
@@ -43,7 +53,7 @@ struct alignas(16) Instance {
     Pose pose;
     const GeometryView* geometry;
     std::uint32_t mask;
-    std::uint32_t copies;  ///< Index into `Scene::copies()`.
+    std::uint32_t motion;  ///< Index into the scene's `MotionView`s.
 };
 
 struct SceneView {

@@ -70,7 +70,7 @@ struct Contact {
 
     TETRAY_HD Hit to_hit(const SceneView& scene, float scale) const {
         if (instance == no_id) return {};
-        const SourcePoint point = source(scene);
+        const SourcePoint point = scene.instances[instance].geometry->on_full_mesh(source(scene));
         return {crossing.t * scale, instance,  point.triangle, point.u, point.v, piece,
                 crossing.u,         crossing.v};
     }

@@ -28,12 +28,19 @@ struct FindSurfaces {
     TETRAY_HD bool exists(const Hit& hit) const {
         if (hit.instance >= instances.size()) return false;
         const GeometryView& geometry = *instances[hit.instance].geometry;
-        return geometry.has_piece(hit.piece) && geometry.to_source(hit.piece, 0, 0).triangle == hit.triangle;
+        return geometry.has_piece(hit.piece) &&
+               geometry.on_full_mesh(geometry.to_source(hit.piece, hit.piece_u, hit.piece_v)).triangle ==
+                   hit.triangle;
     }
 
-    TETRAY_HD SurfacePoint find(const Hit& hit) const {
+    TETRAY_HD SurfacePoint find(Hit hit) const {
         const Instance& instance = instances[hit.instance];
-        const MotionView& motion = motions[instance.copies];
+        // A simplified mesh has attributes of its own.
+        const SourcePoint source = instance.geometry->to_source(hit.piece, hit.piece_u, hit.piece_v);
+        hit.triangle = source.triangle;
+        hit.u = source.u;
+        hit.v = source.v;
+        const MotionView& motion = motions[instance.motion];
         const Transform& to_world = transforms[hit.instance];
         const PosedTriangle posed = instance.geometry->is_cage ? pose_cage_triangle(motion, instance, hit)
                                                                : pose_mesh_triangle(motion, instance, hit);
@@ -52,7 +59,7 @@ struct FindSurfaces {
         const Vec3 normal = normalize(instance.to_object.forward_normal(posed.normal));
         const Vec3 smooth = normalize(instance.to_object.forward_normal(posed.shading_normal));
         const float agreement = dot(smooth, normal);
-        const SourcePoint source{hit.triangle, hit.u, hit.v};
+
         return {.position = position + (length(inward) > step ? normalize(inward) * step : inward),
                 .normal = normal,
                 .shading_normal = agreement > 0   ? smooth
@@ -60,7 +67,7 @@ struct FindSurfaces {
                                                   : normal,
                 .uv = motion.rest.mesh.uv(source),
                 .color = motion.rest.mesh.color(source),
-                .copies = instance.copies,
+                .copies = motion.copies,
                 .material = motion.rest.mesh.material(hit.triangle),
                 .clearance =
                     outward_step * size + posed.roughness * abs(dot(to_world.vector(posed.normal), normal))};

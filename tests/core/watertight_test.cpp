@@ -28,7 +28,7 @@ std::vector<Edge> edges_of(const Posed& posed) {
             add_loop(std::array{at[a], at[b], at[c]});
         return edges;
     }
-    const Cage& cage = posed.asset.data().cage(posed.asset.data().base_resolution());
+    const Cage& cage = posed.asset.data().base_cage();
     for (const auto& [a, b, c, d] : cage.tetrahedra)
         add_loop(std::array{at[a], at[b], at[c], at[d], at[a], at[c], at[b], at[d]});
     for (std::size_t i = 0; i < cage.trees.leaves.size(); ++i) {

@@ -19,8 +19,10 @@ constexpr int framing_poses = 13;
 
 /// Equal for objects that can share a bake.
 auto bake_key(const ObjectDescription& object) {
-    const auto& [deform, tolerance, cage_resolution, alpha] = object.bake;
-    return std::tuple(object.model.get(), deform, tolerance, cage_resolution, alpha);
+    const auto& [deform, tolerance, cage_resolution, weights, deformation, alpha] = object.bake;
+    // Functions cannot be compared.
+    const void* own = deformation.move ? &object : nullptr;
+    return std::tuple(object.model.get(), deform, tolerance, cage_resolution, weights, own, alpha);
 }
 
 void check(const ObjectDescription& object, std::size_t index) {

@@ -1,0 +1,159 @@
+#include "bake/details.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace tetray {
+namespace {
+
+/// As fractions of the diagonal.
+constexpr std::array simplifying_distances{0.0003F, 0.001F, 0.003F, 0.008F, 0.02F, 0.05F};
+constexpr float coarsest_tolerance = 0.16F;
+
+/// A simplified mesh is kept if it has at most this share of the triangles of the one before.
+constexpr double worthwhile_share = 0.7;
+
+/// From one level of a cage to the next, which about halves its tetrahedra.
+constexpr float tolerance_step = 1.5F;
+
+/// The share of a caged level's error that may go to simplifying. Only a coarser cage speeds up the update.
+constexpr float simplifying_share = 0.15F;
+
+/// Wind is smooth, so a few of its poses show how it parts a vertex from its stand-in.
+constexpr std::size_t wind_pose_count = 64;
+
+struct Extremes {
+    std::vector<float> distances;  ///< By simplified mesh.
+    Box reach;
+
+    void add(const Extremes& other) {
+        distances.resize(other.distances.size());
+        std::ranges::transform(distances, other.distances, distances.begin(), std::ranges::max);
+        reach.grow(other.reach);
+    }
+};
+
+/// `pose_mesh(i, positions)` poses the full mesh.
+template <class PoseMesh>
+Extremes find_extremes(Span<const Span<const StandIn>> meshes, std::size_t pose_count,
+                       const PoseMesh& pose_mesh) {
+    tbb::enumerable_thread_specific<std::pair<Extremes, std::vector<Vec3>>> threads;
+    tbb::parallel_for(std::size_t{0}, pose_count, [&](std::size_t pose) {
+        auto& [known, positions] = threads.local();
+        pose_mesh(pose, positions);
+        Extremes found;
+        for (const Vec3 position : positions) found.reach.grow(position);
+        for (const Span<const StandIn> stand_ins : meshes) {
+            float square = 0;
+            for (const auto& [vertex, triangle, weights] : stand_ins) {
+                const Vec3 gap = interpolate(positions[triangle[0]], positions[triangle[1]],
+                                             positions[triangle[2]], weights.y, weights.z) -
+                                 positions[vertex];
+                square = max(square, dot(gap, gap));
+            }
+            found.distances.push_back(std::sqrt(square));
+        }
+        known.add(found);
+    });
+    Extremes all;
+    for (const auto& [found, positions] : threads) all.add(found);
+    return all;
+}
+
+bool has_trials(const AnimatedMesh& mesh) {
+    return mesh.has_rig() && Trials::seconds_of(mesh) <= Trials::max_seconds;
+}
+
+}  // namespace
+
+Details::Details(const AssetData& full) : full_(full) {
+    const AnimatedMesh& mesh = full.mesh();
+    const std::optional<Trials> trials = has_trials(mesh) ? std::make_optional<Trials>(mesh) : std::nullopt;
+    std::array<std::vector<Triangle>, simplifying_distances.size()> candidates;
+    tbb::parallel_for(std::size_t{0}, candidates.size(), [&](std::size_t i) {
+        candidates[i] = simplify(mesh, full.rest_mesh(), trials ? &*trials : nullptr,
+                                 simplifying_distances[i] * mesh.diagonal());
+    });
+    std::vector<Span<const Triangle>> kept{mesh.model().mesh.triangles};
+    for (const std::vector<Triangle>& triangles : candidates) {
+        if (!triangles.empty() && static_cast<double>(triangles.size()) <=
+                                      worthwhile_share * static_cast<double>(kept.back().size()))
+            kept.emplace_back(triangles);
+    }
+    simplified_.resize(kept.size() - 1);
+    tbb::parallel_for(std::size_t{0}, simplified_.size(), [&](std::size_t i) {
+        Simplified& own = simplified_[i];
+        own.stand_ins = find_stand_ins(full.rest_mesh(), kept[i + 1]);
+        own.asset =
+            std::make_unique<AssetData>(submodel(mesh.model(), kept[i + 1], own.origins), full.options());
+    });
+    std::erase_if(simplified_, [](const Simplified& own) { return own.stand_ins.empty(); });
+}
+
+const Ladder& Details::ladder(const Need& motion, bool has_cage) const {
+    return ladders_.get({motion, has_cage}, [&] {
+        if (motion.rig && !has_trials(full_.mesh())) return Ladder{};
+        Ladder ladder = measure_meshes(motion);
+        if (has_cage) ladder.levels = cage_levels(motion, ladder.levels);
+        return ladder;
+    });
+}
+
+Ladder Details::measure_meshes(const Need& motion) const {
+    const AnimatedMesh& mesh = full_.mesh();
+    const Span<const Vec3> rest = mesh.rest_positions();
+    std::vector<Span<const StandIn>> stand_ins;
+    for (const Simplified& own : simplified_) stand_ins.emplace_back(own.stand_ins);
+
+    const std::optional<Trials> trials = motion.rig ? std::make_optional<Trials>(mesh) : std::nullopt;
+    Extremes extremes = find_extremes(stand_ins, trials ? trials->size() : 1,
+                                      [&](std::size_t number, std::vector<Vec3>& positions) {
+                                          positions.assign(rest.begin(), rest.end());
+                                          if (!trials) return;
+                                          HostPose pose;
+                                          trials->pose(number, pose);
+                                          const RigView rig = mesh.rig();
+                                          for (std::uint32_t i = 0; i < positions.size(); ++i)
+                                              positions[i] = rig.position(pose, i);
+                                      });
+    if (motion.wind) {
+        const Deformation wind = sample_winds(*motion.wind, mesh.rest_bounds());
+        const Extremes bent =
+            find_extremes(stand_ins, wind_pose_count, [&](std::size_t number, std::vector<Vec3>& positions) {
+                positions.resize(rest.size());
+                std::ranges::transform(rest, positions.begin(),
+                                       [&](Vec3 point) { return wind.move(number, point); });
+            });
+        if (motion.rig)
+            std::ranges::transform(extremes.distances, bent.distances, extremes.distances.begin(),
+                                   std::plus());
+        extremes.add(bent);
+    }
+
+    Ladder ladder{{}, extremes.reach};
+    for (std::size_t i = 0; i < simplified_.size(); ++i) {
+        while (!ladder.levels.empty() && ladder.levels.back().error >= extremes.distances[i])
+            ladder.levels.pop_back();
+        ladder.levels.push_back(
+            {simplified_[i].asset.get(), &simplified_[i].origins, motion, extremes.distances[i]});
+    }
+    return ladder;
+}
+
+std::vector<Level> Details::cage_levels(const Need& motion, Span<const Level> meshes) const {
+    std::vector<Level> levels;
+    for (float tolerance = tolerance_step * full_.options().tolerance; tolerance <= coarsest_tolerance;) {
+        const float error = tolerance * full_.mesh().diagonal();
+        Level level{&full_, nullptr, motion, 0};
+        for (const Level& mesh : meshes) level = mesh.error <= simplifying_share * error ? mesh : level;
+        level.need.coarse_tolerance = error - level.error;
+        level.error = error;
+        levels.push_back(level);
+        tolerance *= tolerance_step;
+    }
+    return levels;
+}
+
+}  // namespace tetray

@@ -1,0 +1,18 @@
+// How well tetrahedra follow a smooth map of space, such as wind, when only their vertices go through it.
+#pragma once
+
+#include <array>
+
+#include "bake/lattice.h"
+#include "tetray/asset.h"
+
+namespace tetray::fit {
+
+/// The farthest that a point of a tetrahedron is left from where the map would put it, in any pose.
+float bend_error(const Deformation& bend, const std::array<Vec3, 4>& corners);
+
+/// A lattice to refine from: its cells are long where the map is straight, and a little too large for
+/// `tolerance`.
+Resolution lattice_for(const Deformation& bend, const Box& bounds, float tolerance);
+
+}  // namespace tetray::fit
