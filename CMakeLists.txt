@@ -3,6 +3,7 @@ project(tetray VERSION 0.1.0 LANGUAGES CXX)
 
 option(TETRAY_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(TETRAY_IO "Build tetray::io and the tetray command" ON)
+option(TETRAY_ASSIMP "Read OBJ, PLY, STL and FBX if assimp 6 is found" ON)
 option(TETRAY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TETRAY_BENCHMARKS "Build tetray-bench, which needs Embree" ${PROJECT_IS_TOP_LEVEL})
 

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <string>
 
 #include "tetray/model.h"
 
@@ -11,14 +13,25 @@ namespace tetray {
 /// The most pixels in an image file: 16,384 x 16,384.
 inline constexpr std::size_t max_image_pixels = std::size_t{1} << 28;
 
+inline constexpr double min_frames_per_second = 0.001;
+inline constexpr double max_frames_per_second = 1e6;
+
 struct LoadOptions {
-    /// Whether the model may name buffers and images outside its own folder and the folders below it.
+    /// Whether the model may name other files outside its own folder and the folders below it.
     bool allow_outside_files = false;
+    /// The rate of a numbered sequence.
+    double frames_per_second = 30;
+    /// Hears of each material library or texture that a model is loaded without, one call at a time. If it
+    /// is empty, the line goes to standard error.
+    std::function<void(const std::string&)> warn;
 };
 
-/// Reads the default scene of a glTF 2.0 file (.gltf or .glb) as one model, in the file's own coordinates.
+/// Reads a .gltf, .glb, .obj, .ply, .stl or .fbx file as one model, in the file's own coordinates.
 /// Triangles are in the order of nodes, depth first, then of a node's instances, then of primitives. Clips
 /// have the indices of the file's animations.
+///
+/// If no file has the name, its last run of # stands for a frame number, as in "walk_####.obj". The model is
+/// then the first frame, with one clip that holds the positions of all frames.
 Model load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Reads a PNG, JPEG or WebP file.

@@ -1,10 +1,12 @@
-add_library(tetray_io files.cpp load.cpp)
+add_library(tetray_io files.cpp load.cpp model_file.cpp named_files.cpp sequence.cpp)
 add_library(tetray::io ALIAS tetray_io)
 tetray_configure(tetray_io)
 target_link_libraries(tetray_io PUBLIC tetray::render PRIVATE glm::glm-header-only)
 
+add_subdirectory(assimp)
 add_subdirectory(builtin)
 add_subdirectory(gltf)
 add_subdirectory(images)
+add_subdirectory(parts)
 add_subdirectory(scene_file)
 add_subdirectory(tables)

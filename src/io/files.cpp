@@ -28,10 +28,14 @@ std::string read_file(const std::filesystem::path& path) {
     return bytes;
 }
 
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+    return lower;
+}
+
 std::string lower_case_extension(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    return extension;
+    return lower_case(path.extension().string());
 }
 
 void check_writable(const std::filesystem::path& path) {

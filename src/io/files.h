@@ -4,11 +4,15 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <string_view>
 
 namespace tetray {
 
 /// The bytes of a regular file. An error starts with the path.
 std::string read_file(const std::filesystem::path& path);
+
+/// Only ASCII letters change.
+std::string lower_case(std::string_view text);
 
 /// The extension with its dot, in lower case.
 std::string lower_case_extension(const std::filesystem::path& path);

@@ -1,18 +1,21 @@
+#include <new>
+
 #include "core/fail.h"
-#include "io/files.h"
-#include "io/gltf/read_gltf.h"
+#include "io/model_file.h"
+#include "io/sequence.h"
 #include "tetray/io.h"
 
 namespace tetray {
 
 Model load(const std::filesystem::path& path, const LoadOptions& options) {
-    const std::string extension = lower_case_extension(path);
-    if (extension != ".gltf" && extension != ".glb") {
-        fail("{}: not a model file: the name must end in .gltf or .glb", path.string());
+    try {
+        Model model = is_sequence(path) ? read_sequence(path, options)
+                                        : read_model_file(path, options, Purpose::model).model;
+        model.name = path.filename().string();
+        return model;
+    } catch (const std::bad_alloc&) {
+        fail("{}: there is not enough memory to read it", path.string());
     }
-    Model model = gltf::read_gltf(path, options);
-    model.name = path.filename().string();
-    return model;
 }
 
 }  // namespace tetray

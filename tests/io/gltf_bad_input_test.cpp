@@ -61,7 +61,7 @@ protected:
 
 TEST_F(GltfBadInput, FilesThatAreNotGltf) {
     EXPECT_THAT([&] { load(folder.path() / "absent.glb"); }, fails_with("absent.glb: cannot read"));
-    expect_file_error("a.obj", "v 0 0 0", "must end in .gltf or .glb");
+    expect_file_error("a.dae", "v 0 0 0", "must end in .gltf, .glb");
     expect_file_error("a.gltf", "", "the file is empty");
     expect_file_error("a.gltf", "{\n\"asset\": ", "invalid or truncated JSON: parse error at line 2");
     expect_file_error("a.gltf", std::string(200'000, '[') + std::string(200'000, ']'),

@@ -1,8 +1,8 @@
 #include "io/gltf/clips.h"
 
 #include "io/gltf/accessor.h"
-#include "io/gltf/errors.h"
 #include "io/gltf/skeleton.h"
+#include "io/parallel.h"
 
 namespace tetray::gltf {
 namespace {

@@ -1,8 +1,8 @@
 #include "io/gltf/flatten.h"
 
-#include "io/gltf/errors.h"
 #include "io/gltf/instances.h"
-#include "io/gltf/placement.h"
+#include "io/parallel.h"
+#include "io/parts/placement.h"
 
 namespace tetray::gltf {
 namespace {
@@ -60,7 +60,7 @@ void append_node(const Document& document, const Drawn& drawn, Skeleton& skeleto
             } else {
                 placement.transform = drawn.node.world * instance;
             }
-            append_primitive(primitive, placement, skeleton, model);
+            append_primitive(primitive, placement, skeleton.mirrored_joints(), model);
         }
     }
 }

@@ -120,8 +120,4 @@ glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation, co
     return {turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z, glm::dvec4(translation, 1)};
 }
 
-bool mirrors(const glm::dmat4& transform) {
-    return glm::determinant(glm::dmat3(transform)) < 0;
-}
-
 }  // namespace tetray::gltf

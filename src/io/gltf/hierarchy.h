@@ -28,7 +28,4 @@ Hierarchy read_hierarchy(const Document& document);
 /// Scales, rotates, then translates. A zero `rotation` gives NaN.
 glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale);
 
-/// Whether the transform turns right-handed into left-handed.
-bool mirrors(const glm::dmat4& transform);
-
 }  // namespace tetray::gltf

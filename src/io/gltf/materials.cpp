@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "core/glm_bridge.h"
-#include "io/gltf/errors.h"
 #include "io/images/decode_image.h"
+#include "io/parallel.h"
 
 namespace tetray::gltf {
 namespace {

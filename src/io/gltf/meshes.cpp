@@ -1,14 +1,11 @@
 #include "io/gltf/meshes.h"
 
-#include "io/gltf/errors.h"
 #include "io/gltf/instances.h"
+#include "io/parallel.h"
+#include "io/parts/scene_size.h"
 
 namespace tetray::gltf {
 namespace {
-
-constexpr std::size_t max_morph_offsets = 4 * max_model_size;
-/// Of four joints each, summed over vertices.
-constexpr std::size_t max_joint_sets = 2 * max_model_size;
 
 /// One primitive on its way from the file to its mesh.
 struct Job {
@@ -36,32 +33,17 @@ std::vector<Job> list_primitives(const Document& document, const Hierarchy& hier
     return jobs;
 }
 
-void check_limit(double count, std::string_view things, std::size_t limit) {
-    if (count > static_cast<double>(limit)) {
-        fail("with every instance the scene has {:.0f} {}, but the limit is {}", count, things, limit);
-    }
-}
-
-/// Counts in doubles, which cannot overflow.
 void check_size(const std::vector<Job>& jobs) {
-    double triangles = 0;
-    double vertices = 0;
-    double morph_offsets = 0;
-    std::size_t joint_sets = 0;
+    SceneSize size;
     for (const Job& job : jobs) {
         const PrimitiveSource& source = *job.source;
-        const auto instances = static_cast<double>(job.mesh->instance_count);
-        const double used = instances * std::min(source.vertex_count(), 3 * source.triangle_count());
-        triangles += instances * source.triangle_count();
-        vertices += used;
-        morph_offsets += used * job.json["targets"].size();
-        joint_sets = std::max(joint_sets, source.joint_set_count());
+        size.add({.triangles = source.triangle_count(),
+                  .vertices = std::min(source.vertex_count(), 3 * source.triangle_count()),
+                  .morph_targets = job.json["targets"].size(),
+                  .joint_sets = source.joint_set_count()},
+                 job.mesh->instance_count);
     }
-    if (triangles == 0) fail("the scene has no triangles");
-    check_limit(triangles, "triangles", max_model_size);
-    check_limit(vertices, "vertices", max_model_size);
-    check_limit(morph_offsets, "morph offsets", max_morph_offsets);
-    check_limit(vertices * joint_sets, "sets of four joints", max_joint_sets);
+    size.check();
 }
 
 template <class Work>

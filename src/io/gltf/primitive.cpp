@@ -2,36 +2,12 @@
 
 #include <functional>
 
+#include "io/parts/scene_size.h"
+
 namespace tetray::gltf {
 namespace {
 
-constexpr std::size_t joints_per_set = 4;
 constexpr Vec3 zero{0, 0, 0};
-
-/// Renumbers the triangles' vertices, and gives the old index of each. Primitives often share one large
-/// accessor, which must not be copied for each of them.
-std::vector<std::uint32_t> drop_unused_vertices(std::vector<Triangle>& triangles) {
-    std::uint32_t lowest = triangles.front()[0];
-    std::uint32_t highest = lowest;
-    for (const Triangle& triangle : triangles) {
-        lowest = std::min(lowest, std::ranges::min(triangle));
-        highest = std::max(highest, std::ranges::max(triangle));
-    }
-    std::vector<std::uint32_t> new_index(std::size_t{highest} - lowest + 1);
-    for (const Triangle& triangle : triangles) {
-        for (const std::uint32_t vertex : triangle) new_index[vertex - lowest] = 1;
-    }
-    std::vector<std::uint32_t> used;
-    for (std::size_t offset = 0; offset < new_index.size(); ++offset) {
-        if (new_index[offset] == 0) continue;
-        new_index[offset] = used.size();
-        used.push_back(lowest + offset);
-    }
-    for (Triangle& triangle : triangles) {
-        for (std::uint32_t& vertex : triangle) vertex = new_index[vertex - lowest];
-    }
-    return used;
-}
 
 /// Exporters write NaN for the normal of a degenerate triangle. As zero, it is shaded flat.
 std::vector<Vec3> read_normals(const Accessor& accessor, Selection used) {
@@ -74,20 +50,6 @@ void read_influences(const PrimitiveSource& source, Span<const std::uint32_t> us
     }
 }
 
-/// Cuts off the vertices at both ends that the target does not change.
-MorphTarget trim(const std::vector<Vec3>& positions, const std::vector<Vec3>& normals) {
-    const auto is_still = [&](std::size_t vertex) {
-        return positions[vertex] == zero && (normals.empty() || normals[vertex] == zero);
-    };
-    std::uint32_t first = 0;
-    std::uint32_t end = positions.size();
-    while (first < end && is_still(first)) ++first;
-    while (first < end && is_still(end - 1)) --end;
-    MorphTarget target{first, {positions.begin() + first, positions.begin() + end}};
-    if (!normals.empty()) target.normal_offsets.assign(normals.begin() + first, normals.begin() + end);
-    return target;
-}
-
 std::vector<MorphTarget> read_morph_targets(const Document& document, const PrimitiveSource& source,
                                             Span<const std::uint32_t> used) {
     const auto open = [&](const Json& reference) {
@@ -98,9 +60,9 @@ std::vector<MorphTarget> read_morph_targets(const Document& document, const Prim
     for (std::size_t index = 0; index < targets.size(); ++index) {
         const Json positions = targets.at(index)["POSITION"];
         const Json normals = targets.at(index)["NORMAL"];
-        MorphTarget target =
-            trim(positions ? open(positions).read<Vec3>(used) : std::vector<Vec3>(used.size()),
-                 normals && source.has("NORMAL") ? read_normals(open(normals), used) : std::vector<Vec3>());
+        MorphTarget target = trimmed_target(
+            positions ? open(positions).read<Vec3>(used) : std::vector<Vec3>(used.size()),
+            normals && source.has("NORMAL") ? read_normals(open(normals), used) : std::vector<Vec3>());
         target.weight = index;
         if (!target.position_offsets.empty()) result.push_back(std::move(target));
     }
@@ -113,6 +75,7 @@ Primitive read_primitive(const Document& document, const PrimitiveSource& source
     Primitive primitive;
     Mesh& mesh = primitive.mesh;
     mesh.triangles = source.read_triangles();
+    // Primitives often share one large accessor, which must not be copied for each of them.
     const std::vector<std::uint32_t> used = drop_unused_vertices(mesh.triangles);
 
     const std::string uv_name = fmt::format("TEXCOORD_{}", uv_set);

@@ -1,10 +1,8 @@
 #include "io/gltf/read_gltf.h"
 
-#include <new>
-
+#include "core/fail.h"
 #include "io/files.h"
 #include "io/gltf/clips.h"
-#include "io/gltf/errors.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/flatten.h"
 #include "io/gltf/uri.h"
@@ -28,24 +26,20 @@ Model read_model(const Document& document) {
 }  // namespace
 
 Model read_gltf(const std::filesystem::path& path, const LoadOptions& options) {
-    try {
-        const std::string file = read_file(path);
-        const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-        return within(path.string(), [&] {
-            const Document document(file, folder, options);
-            Model model = read_model(document);
-            model.files = {path};
-            for (const std::string_view array : {"buffers", "images"}) {
-                for (const Json& item : document[array].elements()) {
-                    const std::filesystem::path named = item["uri"] ? named_file(item["uri"], folder) : "";
-                    if (!named.empty()) model.files.push_back(named);
-                }
+    const std::string file = read_file(path);
+    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+    return within(path.string(), [&] {
+        const Document document(file, folder, options);
+        Model model = read_model(document);
+        model.files = {path};
+        for (const std::string_view array : {"buffers", "images"}) {
+            for (const Json& item : document[array].elements()) {
+                const std::filesystem::path named = item["uri"] ? named_file(item["uri"], folder) : "";
+                if (!named.empty()) model.files.push_back(named);
             }
-            return model;
-        });
-    } catch (const std::bad_alloc&) {
-        fail("{}: there is not enough memory to read it", path.string());
-    }
+        }
+        return model;
+    });
 }
 
 }  // namespace tetray::gltf

@@ -6,14 +6,9 @@
 #include <vector>
 
 #include "io/gltf/hierarchy.h"
+#include "io/parts/placement.h"
 
 namespace tetray::gltf {
-
-/// Consecutive joints, or morph weights, of the rig.
-struct Run {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
-};
 
 /// Adds to a rig. Every `node` parameter is an index in the file.
 class Skeleton {
@@ -28,8 +23,8 @@ public:
     /// Adds `count` weights, with the node's defaults or else its mesh's.
     Run add_morph_weights(std::uint32_t node, std::size_t count);
 
-    /// Whether the joint mirrors its vertices in the default pose.
-    bool joint_mirrors(std::uint32_t joint) const { return joint_mirrors_[joint]; }
+    /// Whether each joint mirrors its vertices in the default pose.
+    const std::vector<bool>& mirrored_joints() const { return joint_mirrors_; }
 
     /// Absent if no joint needs the node.
     std::optional<std::uint32_t> rig_node(std::size_t node) const { return rig_nodes_[node]; }

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "io/files.h"
+#include "io/named_files.h"
 
 namespace tetray::gltf {
 namespace {
@@ -54,33 +55,13 @@ std::string decode_base64(std::string_view text, const Json& uri) {
     return bytes;
 }
 
-bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
-    return std::ranges::equal(text, lower_case, {}, [](unsigned char c) { return std::tolower(c); });
-}
-
 std::string read_data_uri(const Json& uri) {
     const std::string_view text = uri.text();
     const std::size_t comma = text.find(',');
     if (comma == std::string_view::npos) uri.fail("is a data URI with no comma");
     const std::string_view header = text.substr(0, comma);
     const std::string data = decode_percents(text.substr(comma + 1));
-    return equals_ignoring_case(header.substr(header.rfind(';') + 1), "base64") ? decode_base64(data, uri)
-                                                                                : data;
-}
-
-/// What stands before the colon of a URL; empty for a path.
-std::string_view scheme_of(std::string_view text) {
-    const std::size_t end =
-        text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.");
-    return end != std::string_view::npos && text[end] == ':' ? text.substr(0, end) : "";
-}
-
-/// Follows links, which could otherwise lead out of the folder.
-bool lies_within(const std::filesystem::path& file, const std::filesystem::path& folder) {
-    std::error_code error;
-    const std::filesystem::path route = std::filesystem::relative(file, folder, error);
-    if (error) fail("{}: cannot read: {}", file.string(), error.message());
-    return !route.empty() && *route.begin() != "..";
+    return lower_case(header.substr(header.rfind(';') + 1)) == "base64" ? decode_base64(data, uri) : data;
 }
 
 }  // namespace
@@ -95,7 +76,7 @@ std::filesystem::path named_file(const Json& uri, const std::filesystem::path& f
 std::string read_uri(const Json& uri, const std::filesystem::path& folder, const LoadOptions& options) {
     const std::string_view text = uri.text();
     const std::string_view scheme = scheme_of(text);
-    if (equals_ignoring_case(scheme, "data")) return read_data_uri(uri);
+    if (lower_case(scheme) == "data") return read_data_uri(uri);
     if (!scheme.empty() || text.starts_with("//")) {
         uri.fail("is {:?}, but only relative paths and data URIs are read, never URLs", text);
     }
@@ -104,9 +85,7 @@ std::string read_uri(const Json& uri, const std::filesystem::path& folder, const
         uri.fail("is {:?}, which is not a file name", text);
     }
     const std::filesystem::path file = named_file(uri, folder);
-    if (!options.allow_outside_files && !lies_within(file, folder)) {
-        uri.fail("is {:?}, which is outside the model's folder, and outside files are not allowed", text);
-    }
+    if (!may_read(file, folder, options)) uri.fail("is {:?}, {}", text, outside_complaint);
     return read_file(file);
 }
 

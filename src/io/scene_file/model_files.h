@@ -3,9 +3,12 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "core/fail.h"
+#include "io/sequence.h"
 #include "tetray/io.h"
 
 namespace tetray {
@@ -14,19 +17,27 @@ namespace tetray {
 class ModelFiles {
 public:
     /// Relative paths start from `folder`.
-    ModelFiles(std::filesystem::path folder, const LoadOptions& options)
-        : folder_(std::move(folder)), options_(options) {}
+    ModelFiles(std::filesystem::path folder, LoadOptions options)
+        : folder_(std::move(folder)), options_(std::move(options)) {}
 
-    std::shared_ptr<const Model> get(const std::filesystem::path& path) {
+    /// Only a numbered sequence can have a rate.
+    std::shared_ptr<const Model> get(const std::filesystem::path& path,
+                                     std::optional<double> frames_per_second) {
+        if (frames_per_second && !is_sequence(folder_ / path)) {
+            fail("fps is for a numbered sequence, such as walk_####.obj, but the model is {}", path.string());
+        }
+        LoadOptions options = options_;
+        options.frames_per_second = frames_per_second.value_or(options.frames_per_second);
         std::error_code ignored;  // A path that does not resolve fails in `load`, which says why.
-        auto& model = models_[std::filesystem::canonical(folder_ / path, ignored)];
-        if (!model) model = std::make_shared<const Model>(load(folder_ / path, options_));
+        auto& model =
+            models_[{std::filesystem::weakly_canonical(folder_ / path, ignored), options.frames_per_second}];
+        if (!model) model = std::make_shared<const Model>(load(folder_ / path, options));
         return model;
     }
 
     std::vector<std::filesystem::path> paths() const {
         std::vector<std::filesystem::path> read;
-        for (const auto& [path, model] : models_)
+        for (const auto& [key, model] : models_)
             read.insert(read.end(), model->files.begin(), model->files.end());
         return read;
     }
@@ -34,7 +45,7 @@ public:
 private:
     std::filesystem::path folder_;
     LoadOptions options_;
-    std::map<std::filesystem::path, std::shared_ptr<const Model>> models_;
+    std::map<std::pair<std::filesystem::path, double>, std::shared_ptr<const Model>> models_;
 };
 
 }  // namespace tetray

@@ -15,6 +15,7 @@ namespace {
 /// What a table says without reference to its model.
 struct Entry {
     std::filesystem::path model;
+    std::optional<double> frames_per_second;
     BakeOptions bake;
     Vec3 position{0, 0, 0};
     Transform orientation;  ///< Scale and rotation.
@@ -57,12 +58,13 @@ Transform read_orientation(const TomlTable& table) {
 }
 
 Entry read_entry(const TomlTable& table, std::uint32_t index, Wind wind) {
-    table.allow_only({"model", "position", "rotation", "scale", "sway", "scatter", "clip", "deform",
+    table.allow_only({"model", "fps", "position", "rotation", "scale", "sway", "scatter", "clip", "deform",
                       "tolerance", "cage_resolution"});
     const auto model = table.text("model");
     if (!model || model->empty())
         table.fail_at("model", R"(an object needs a model, such as model = "Oak.glb")");
     Entry entry{.model = *model,
+                .frames_per_second = table.number("fps", {min_frames_per_second, max_frames_per_second}),
                 .bake = read_bake_options(table),
                 .position = read_vector(table, "position").value_or(Vec3{0, 0, 0}),
                 .orientation = read_orientation(table)};
@@ -110,7 +112,7 @@ void place_copies(const Entry& entry, ObjectDescription& object) {
 
 std::shared_ptr<const Model> read_model(const TomlTable& table, const Entry& entry, ModelFiles& models) {
     try {
-        return models.get(entry.model);
+        return models.get(entry.model, entry.frames_per_second);
     } catch (const Error& error) {
         table.fail_at("model", error.what());
     }

@@ -10,7 +10,7 @@
 
 #include "core/fail.h"
 
-namespace tetray::gltf {
+namespace tetray {
 
 /// Runs `work(index)` for each index below `count`, and throws the error of the lowest that fails.
 template <class Work>
@@ -33,4 +33,4 @@ void for_each_in_parallel(std::size_t count, const Work& work) {
     if (error) std::rethrow_exception(error);
 }
 
-}  // namespace tetray::gltf
+}  // namespace tetray

@@ -1,8 +1,9 @@
-#include "io/gltf/placement.h"
+#include "io/parts/placement.h"
 
+#include "core/fail.h"
 #include "core/glm_bridge.h"
 
-namespace tetray::gltf {
+namespace tetray {
 namespace {
 
 /// The inverse transpose up to a positive factor, which also exists for a transform that flattens.
@@ -82,8 +83,12 @@ void append_morph_targets(const Primitive& primitive, const Placement& placement
 
 }  // namespace
 
-void append_primitive(const Primitive& primitive, const Placement& placement, const Skeleton& skeleton,
-                      Model& model) {
+bool mirrors(const glm::dmat4& transform) {
+    return glm::determinant(glm::dmat3(transform)) < 0;
+}
+
+void append_primitive(const Primitive& primitive, const Placement& placement,
+                      const std::vector<bool>& mirrored_joints, Model& model) {
     const std::uint32_t first = model.mesh.positions.size();
     append_vertices(primitive.mesh, placement.transform, model.mesh);
     append_influences(primitive, placement, model.rig);
@@ -93,7 +98,7 @@ void append_primitive(const Primitive& primitive, const Placement& placement, co
     const auto is_mirrored_by_joint = [&](std::size_t vertex) {
         if (!placement.skin && !placement.joint) return false;
         const Influence heaviest = model.rig.influences[vertex * model.rig.influences_per_vertex];
-        return heaviest.weight > 0 && skeleton.joint_mirrors(heaviest.joint);
+        return heaviest.weight > 0 && mirrored_joints[heaviest.joint];
     };
     for (const auto [a, b, c] : primitive.mesh.triangles) {
         Triangle& triangle = model.mesh.triangles.emplace_back(Triangle{first + a, first + b, first + c});
@@ -102,4 +107,4 @@ void append_primitive(const Primitive& primitive, const Placement& placement, co
     model.mesh.materials.resize(model.mesh.triangles.size(), primitive.material);
 }
 
-}  // namespace tetray::gltf
+}  // namespace tetray
