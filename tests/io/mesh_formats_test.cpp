@@ -83,6 +83,8 @@ TEST_F(MeshFormats, EveryWayToSaveATriangleGivesIt) {
         {"c.ply", binary_ply()},
         {"d.ply", binary_ply("binary_big_endian")},
         {"e.ply", text_ply().substr(0, text_ply().size() - 1)},
+        {"f.ply", ply_header("ascii") + "0 0 0\n\n  1 0 0\n0 1 0\n\n3 0 1 2\n"},
+        {"u.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5\nf 1/1 2/1 3/1\n"},
         {"a.stl", std::string(text_stl)},
         {"b.stl", as_on_windows(text_stl)},
         {"c.STL", binary_stl()}};
@@ -145,6 +147,24 @@ TEST_F(MeshFormats, NormalsAreUnitUvsRunDownwardAndColorsAreLinear) {
         const Vec4 color = model.mesh.colors.at(0);
         EXPECT_THAT((Vec3{color.x, color.y, color.z}), is_near(1, 0.2159, 0));
         EXPECT_EQ(color.w, 1);
+    }
+}
+
+TEST_F(MeshFormats, PlyFacesKeepTheirOwnUvsAtSeams) {
+    const auto header = [](std::string_view format) {
+        const std::string two = std::regex_replace(ply_header(format), std::regex("face 1"), "face 2");
+        return std::regex_replace(two, std::regex("end_h"), "property list uchar float texcoord\nend_h");
+    };
+    const auto face = [](const std::vector<int>& corners, const std::vector<float>& uvs) {
+        return '\3' + bytes_of(corners) + '\6' + bytes_of(uvs);
+    };
+    for (const std::string& bytes :
+         {header("ascii") + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 6 0 0 1 0 0 1\n3 0 2 1 6 0.5 0.25 0 1 1 0\n",
+          header("binary_little_endian") + bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}) +
+              face({0, 1, 2}, {0, 0, 1, 0, 0, 1}) + face({0, 2, 1}, {0.5F, 0.25F, 0, 1, 1, 0})}) {
+        const Mesh mesh = read("a.ply", bytes).mesh;
+        EXPECT_THAT(mesh.triangles, ElementsAre(Triangle{0, 1, 2}, Triangle{3, 2, 1}));
+        EXPECT_THAT(mesh.uvs, ElementsAre(Vec2{0, 1}, Vec2{1, 1}, Vec2{0, 0}, Vec2{0.5F, 0.75F}));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "io/assimp/meshes.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
 #include "io/assimp/materials.h"
@@ -61,6 +62,20 @@ Mesh read_mesh(const Source& source, const aiMesh& from) {
     mesh.uvs = read_attribute(from, from.mTextureCoords[from.HasTextureCoords(uv_set) ? uv_set : 0], to_uv);
     mesh.colors = read_attribute(from, from.mColors[0], to_color);
     return mesh;
+}
+
+/// Gives each corner a vertex of its own, if all faces are triangles with texture coordinates.
+bool split_by_corner_uvs(Span<const float> uvs, const aiMesh& from, Mesh& mesh) {
+    if (uvs.size() != 6 * std::size_t{from.mNumFaces} || mesh.triangles.size() != from.mNumFaces)
+        return false;
+    std::vector<std::uint32_t> corners;
+    for (Triangle& triangle : mesh.triangles) {
+        for (std::uint32_t& vertex : triangle) corners.push_back(std::exchange(vertex, corners.size()));
+    }
+    keep_vertices(mesh, corners);
+    mesh.uvs.resize(corners.size());
+    for (std::size_t i = 0; i < corners.size(); ++i) mesh.uvs[i] = to_uv({uvs[2 * i], uvs[2 * i + 1], 0});
+    return true;
 }
 
 void read_influences(const aiMesh& mesh, Primitive& primitive) {
@@ -135,11 +150,13 @@ void keep_used_vertices(Primitive& primitive) {
 Primitive read_primitive(const Source& source, const aiMesh& mesh) {
     Primitive primitive{read_mesh(source, mesh)};
     if (primitive.mesh.triangles.empty()) return {};
+    // Except in PLY, assimp gives each corner a vertex of its own.
+    const bool is_split =
+        source.format != Format::ply || split_by_corner_uvs(source.corner_uvs, mesh, primitive.mesh);
     read_influences(mesh, primitive);
     read_blend_shapes(mesh, primitive);
     if (source.purpose != Purpose::model) return primitive;
-    // In the other formats, assimp gives each corner a vertex of its own.
-    if (source.format != Format::ply) weld(primitive);
+    if (is_split) weld(primitive);
     keep_used_vertices(primitive);
     return primitive;
 }

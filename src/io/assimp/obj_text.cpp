@@ -20,7 +20,7 @@ public:
         } else if (keyword == "f") {
             read_face(without_comment(line));
         } else if (keyword == "vt" || keyword == "vn") {
-            if (purpose_ != Purpose::later_frame) keep(keyword, without_comment(line));
+            if (purpose_ != Purpose::later_frame) read_attribute(keyword, without_comment(line));
         } else if (keyword == "usemtl") {
             if (purpose_ != Purpose::later_frame) keep(keyword, trim(line));
         } else if (keyword == "mtllib" && purpose_ != Purpose::later_frame) {
@@ -52,6 +52,13 @@ private:
         if (count < 3) fail("a vertex has {} coordinates, but needs 3", count);
         ++obj.topology.vertex_count;
         keep("v", numbers.substr(0, kept));
+    }
+
+    void read_attribute(std::string_view keyword, std::string_view numbers) {
+        keep(keyword, numbers);
+        // The format lets v be left out, but assimp does not.
+        if (keyword == "vt" && std::ranges::none_of(numbers, is_blank))
+            obj.text.insert(obj.text.size() - 1, " 0");
     }
 
     void read_face(std::string_view corners) {

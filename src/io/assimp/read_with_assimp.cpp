@@ -9,7 +9,8 @@
 #include "core/fail.h"
 #include "io/assimp/clips.h"
 #include "io/assimp/obj_text.h"
-#include "io/assimp/whole_file.h"
+#include "io/assimp/ply_file.h"
+#include "io/assimp/stl_file.h"
 #include "io/assimp/words.h"
 #include "io/files.h"
 
@@ -100,7 +101,11 @@ ModelFile read_bytes(std::string bytes, const std::string& extension, SideFiles&
         bytes = std::move(obj.text.insert(0, fmt::format("mtllib {}\n", library_name)));
         obj_topology = std::move(obj.topology);
     }
-    if (format == Format::ply) check_whole_ply(bytes);
+    PlyFile ply;
+    if (format == Format::ply) {
+        ply = read_ply_file(bytes);
+        bytes = std::move(ply.bytes);
+    }
     if (format == Format::stl) check_whole_stl(bytes);
     const std::string name = "model" + extension;
     memory->files[name] = std::move(bytes);
@@ -113,7 +118,7 @@ ModelFile read_bytes(std::string bytes, const std::string& extension, SideFiles&
     if (obj_topology) file.topology = std::move(*obj_topology);
 
     const Source source{checked(importer.ApplyPostProcessing(aiProcess_Triangulate), importer), format,
-                        purpose};
+                        purpose, ply.corner_uvs};
     MaterialTable materials(source, files, texture_base);
     file.model.clips = read_clips(source.scene, flatten(source, materials, file.model));
     materials.move_into(file.model);

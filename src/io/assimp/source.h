@@ -13,6 +13,7 @@ struct Source {
     const aiScene& scene;
     Format format;
     Purpose purpose;
+    Span<const float> corner_uvs;  ///< u and v for each corner of a PLY file, if its faces hold them.
 };
 
 inline Vec3 from_assimp(const aiVector3D& v) {

@@ -1,5 +1,6 @@
-#include "io/assimp/whole_file.h"
+#include "io/assimp/ply_file.h"
 
+#include <bit>
 #include <map>
 #include <vector>
 
@@ -16,6 +17,7 @@ enum class Encoding : std::uint8_t { text, little_endian, big_endian };
 struct Property {
     std::size_t length_bytes = 0;  ///< Zero unless it is a list.
     std::size_t value_bytes = 0;
+    bool is_corner_uvs = false;
 };
 
 struct Element {
@@ -64,71 +66,64 @@ std::vector<Element> take_header(std::string_view& file, Encoding& encoding) {
         } else if (keyword == "property" && !elements.empty()) {
             const bool is_list = word == "list";
             const std::size_t length_bytes = is_list ? bytes_in(take_word(line)) : 0;
-            elements.back().properties.push_back({length_bytes, bytes_in(is_list ? take_word(line) : word)});
+            const std::size_t value_bytes = bytes_in(is_list ? take_word(line) : word);
+            const bool is_corner_uvs = is_list && value_bytes == sizeof(float) && trim(line) == "texcoord";
+            elements.back().properties.push_back({length_bytes, value_bytes, is_corner_uvs});
         }
     }
     fail("the file is cut short: its header does not end");
 }
 
 /// These two remove one item of `element` from `body`, and say whether all of it was there.
-bool skip_text(std::string_view& body, const Element& element) {
+bool take_text(std::string_view& body, const Element& element, PlyFile& ply) {
     std::string_view line;
     while (line.empty() && !body.empty()) line = trim(take_line(body));
+    ply.bytes.append(line).append("\n");
     for (const Property& property : element.properties) {
         const auto length = property.length_bytes == 0 ? 1 : to_number<std::size_t>(take_word(line));
         if (!length) return false;
         for (std::size_t i = 0; i < *length; ++i) {
-            if (!to_number<double>(take_word(line))) return false;
+            const auto value = to_number<double>(take_word(line));
+            if (!value) return false;
+            if (property.is_corner_uvs) ply.corner_uvs.push_back(static_cast<float>(*value));
         }
     }
     return !element.properties.empty();
 }
 
-bool skip_binary(std::string_view& body, const Element& element, Encoding encoding) {
-    for (const auto [length_bytes, value_bytes] : element.properties) {
+bool take_binary(std::string_view& body, const Element& element, Encoding encoding, PlyFile& ply) {
+    for (const auto [length_bytes, value_bytes, is_corner_uvs] : element.properties) {
         if (body.size() < length_bytes) return false;
         const std::uint64_t length = length_bytes == 0 ? 1 : read_integer(body, length_bytes, encoding);
-        if ((body.size() - length_bytes) / value_bytes < length) return false;
-        body.remove_prefix(length_bytes + length * value_bytes);
+        body.remove_prefix(length_bytes);
+        if (body.size() / value_bytes < length) return false;
+        for (std::size_t i = 0; is_corner_uvs && i < length; ++i) {
+            const std::uint32_t bits = read_integer(body.substr(i * value_bytes), value_bytes, encoding);
+            ply.corner_uvs.push_back(std::bit_cast<float>(bits));
+        }
+        body.remove_prefix(length * value_bytes);
     }
     return !element.properties.empty();
 }
 
 }  // namespace
 
-void check_whole_ply(std::string_view file) {
+PlyFile read_ply_file(std::string_view file) {
     Encoding encoding = Encoding::text;
+    std::string_view body = file;
+    const std::vector<Element> elements = take_header(body, encoding);
+    const bool is_text = encoding == Encoding::text;
+    PlyFile ply{std::string(file.substr(0, file.size() - (is_text ? body.size() : 0)))};
     bool has_faces = false;
-    for (const Element& element : take_header(file, encoding)) {
+    for (const Element& element : elements) {
         has_faces |= element.count > 0 && (element.name == "face" || element.name == "tristrips");
         for (std::size_t item = 0; item < element.count; ++item) {
-            if (encoding == Encoding::text ? skip_text(file, element) : skip_binary(file, element, encoding))
-                continue;
+            if (is_text ? take_text(body, element, ply) : take_binary(body, element, encoding, ply)) continue;
             fail("the file is cut short or damaged at {} {} of {}", element.name, item, element.count);
         }
     }
     if (!has_faces) fail("the scene has no triangles");
-}
-
-void check_whole_stl(std::string_view file) {
-    constexpr std::size_t count_at = 80;
-    constexpr std::size_t header_bytes = 84;
-    constexpr std::size_t triangle_bytes = 50;
-    // A binary header may start with "solid" too, but the count after it has a zero byte.
-    const std::string_view head = file.substr(0, header_bytes);
-    if (trim(head).starts_with("solid") && head.find('\0') == std::string_view::npos) {
-        const std::size_t end = file.rfind("endsolid");
-        if (end != std::string_view::npos && file.find("vertex ", end) == std::string_view::npos) return;
-    }
-    if (file.find('\0') == std::string_view::npos || file.size() < header_bytes) {
-        fail("the file is cut short or is not STL: it has neither a binary header nor a last \"endsolid\"");
-    }
-    const std::uint64_t count = read_integer(file.substr(count_at), 4, Encoding::little_endian);
-    if (count == 0) fail("the scene has no triangles");
-    if (const std::uint64_t size = header_bytes + count * triangle_bytes; size != file.size()) {
-        fail("the file is cut short or damaged: {} triangles take {} bytes, but it has {}", count, size,
-             file.size());
-    }
+    return ply;
 }
 
 }  // namespace tetray::assimp
