@@ -178,6 +178,7 @@ TEST_F(MeshFormats, BadFilesGetClearErrors) {
     expect_error("a.obj", "v 0 0,5 0", "line 1: \"0,5\" is not a number");
     expect_error("a.obj", std::string(obj) + "f 1 2", "line 5: a face has 2 corners");
     expect_error("a.obj", std::string(obj) + "f 1 2 9", "uses vertex 9, but there are only 3");
+    expect_error("a.obj", std::string(obj) + "vn 0 0 1\nf 1//1 2//1 3//2", "line 6: a face uses vn 2");
     expect_error("a.obj", "v nan 0 0\n" + std::string(obj), "must be finite");
     expect_error("a.ply", ply_header("ascii") + "0 0 0\n1 0 0\n0 1 0\n3 0 1 7\n", "vertex");
     expect_error("a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nend_header\n0\n",

@@ -47,7 +47,8 @@ private:
         std::size_t kept = 0;
         for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
             if (!to_number<double>(word)) fail("{:?} is not a number", word.substr(0, quoted_length));
-            if (++count == 3 || count == 6) kept = numbers.size() - rest.size();
+            ++count;
+            if (count == 3 || count == 6) kept = numbers.size() - rest.size();
         }
         if (count < 3) fail("a vertex has {} coordinates, but needs 3", count);
         ++obj.topology.vertex_count;
@@ -56,9 +57,22 @@ private:
 
     void read_attribute(std::string_view keyword, std::string_view numbers) {
         keep(keyword, numbers);
+        ++attribute_counts_[keyword == "vt" ? 0 : 1];
         // The format lets v be left out, but assimp does not.
         if (keyword == "vt" && std::ranges::none_of(numbers, is_blank))
             obj.text.insert(obj.text.size() - 1, " 0");
+    }
+
+    /// `rest` follows a corner's vertex, as in "/2/5". Indices into a list that is absent are ignored.
+    void check_attributes(std::string_view rest) const {
+        for (std::size_t kind = 0; kind < 2 && !rest.empty(); ++kind) {
+            const std::string_view digits = rest.substr(1, rest.find('/', 1) - 1);
+            rest.remove_prefix(1 + digits.size());
+            const std::int64_t number = to_number<std::int32_t>(digits).value_or(0);
+            const std::int64_t count = attribute_counts_[kind];
+            if (count == 0 || std::abs(number) <= count) continue;
+            fail("a face uses {} {}, but only {} come before it", kind == 0 ? "vt" : "vn", number, count);
+        }
     }
 
     void read_face(std::string_view corners) {
@@ -71,6 +85,7 @@ private:
             if (number < 0) number += static_cast<std::int64_t>(obj.topology.vertex_count) + 1;
             if (number <= 0) fail("{:?} does not name a vertex", word.substr(0, quoted_length));
             corners_.push_back(number - 1);
+            check_attributes(word.substr(digits.size()));
             highest_vertex = std::max<std::size_t>(highest_vertex, number);
             if (purpose_ == Purpose::later_frame) positions_only_.append(digits).append(" ");
         }
@@ -80,6 +95,7 @@ private:
     }
 
     Purpose purpose_;
+    std::array<std::int64_t, 2> attribute_counts_{};  ///< Of vt and vn so far.
     std::vector<std::uint32_t> corners_;
     std::string positions_only_;
 };

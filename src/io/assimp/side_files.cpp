@@ -46,7 +46,7 @@ std::optional<fs::path> SideFiles::find(std::string name, const fs::path& base) 
     const fs::path whole = name.starts_with("//") ? bare : fs::path(name);  // That would be another host.
     bool is_outside = false;
     for (const fs::path& route : {base / whole, whole, base / bare, bare, "textures" / bare}) {
-        const fs::path file = follow_in_any_case(folder_, route);
+        fs::path file = follow_in_any_case(folder_, route);
         std::error_code ignored;
         if (!fs::is_regular_file(file, ignored)) continue;
         if (may_read(file, folder_, *options_)) return file;
