@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace tetray::assimp {
+
+/// Throws unless a binary file has the size that its header promises, or a text file has its last line.
+/// assimp would read as much as there is.
+void check_whole_stl(std::string_view file);
+
+}  // namespace tetray::assimp
