@@ -66,7 +66,7 @@ TEST(BuiltinScenes, TheMeadowKeepsEveryCopyAndAddsARigidGround) {
 }
 
 TEST(BuiltinScenes, AnUnknownNameListsTheKnownOnes) {
-    EXPECT_THAT([] { builtin_scene("medow"); }, fails_with("\"medow\", only: meadow"));
+    EXPECT_THAT([] { builtin_scene("medow"); }, fails_with("\"medow\", only: meadow, creatures"));
 }
 
 }  // namespace

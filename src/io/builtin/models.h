@@ -1,5 +1,5 @@
-// The meadow's models. Each stands on the origin with y up, and is measured in metres. The counts, sizes and
-// random distributions of the first three define the benchmarks: only their colours are free to change.
+// The built-in models. Each stands on the origin with y up, and is measured in metres. The counts, sizes and
+// random distributions of the first four define the benchmarks: only their colours are free to change.
 #pragma once
 
 #include "tetray/model.h"
@@ -14,6 +14,12 @@ Model tree();
 
 /// A closed, lumpy ball that faces along z: 408,320 triangles.
 Model creature();
+
+inline constexpr std::uint32_t max_creature_detail = 32;
+
+/// A closed frog that faces along z, with 18 joints and the clips "hop" and "walk", which stay in place. It
+/// has 6,404 triangles times the square of `detail`: 409,856 by default.
+Model skinned_creature(std::uint32_t detail = 8);
 
 /// Ground that is level within `plain_radius` of the origin, and rises to hills and mountains beyond.
 Model terrain(float plain_radius);
