@@ -20,6 +20,12 @@ struct Instant {
         if (is_calm) wind.sway = 0;
         return wind;
     }
+
+    std::vector<double> clip_times(const ObjectDescription& object) const {
+        std::vector<double> times = object.clip_offsets;
+        for (double& own_time : times) own_time += time;
+        return times;
+    }
 };
 
 /// The results of one frame, on the host.

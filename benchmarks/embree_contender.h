@@ -75,7 +75,8 @@ private:
 /// The paper's fast variant: an instance for each tetrahedron, over the pieces that Tetray baked.
 std::unique_ptr<Contender> make_embree_instances(const Workload& workload, const Scene& baked);
 
-/// The standard method: move every vertex and refit each copy. Null if that would not fit in memory.
+/// The standard method: move every vertex and refit each copy. Null if that would not fit in the memory
+/// that is free now.
 std::unique_ptr<Contender> make_embree_refit(const Workload& workload, const Scene& baked);
 
 /// One still mesh in Embree's watertight mode, built anew in each update.

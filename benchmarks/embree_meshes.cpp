@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "embree_contender.h"
+#include "skin.h"
 
 namespace tetray::bench {
 namespace {
@@ -17,6 +19,7 @@ public:
             const Mesh& mesh = range.asset().model().mesh;
             own_bytes += Span(mesh.triangles).size_bytes() + Span(mesh.positions).size_bytes();
         }
+        if (workload.plays_clip) own_bytes += skin_.emplace(baked.copies().front().asset()).bytes();
         // Embree refits only under a scene of low quality.
         RTCScene scene = start_scene(RTC_SCENE_FLAG_DYNAMIC, RTC_BUILD_QUALITY_LOW);
         for (const Copy& copy : copies) {
@@ -33,16 +36,46 @@ public:
     void update(Instant instant) override { move(instant); }
 
 private:
-    void move(Instant instant) {
+    /// Calls `write(first, posed)` on runs of a copy's vertices, in parallel.
+    template <class Write>
+    void for_each_run(std::size_t instance, const Write& write) const {
+        const std::size_t count =
+            workload.scene.objects[copies[instance].object].model->mesh.positions.size();
+        const Span<Vec3> posed(vertices_of(meshes_[instance]), count);
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, 16384), [&](const auto& range) {
+            write(range.begin(), posed.subspan(range.begin(), range.size()));
+        });
+    }
+
+    void sway(Instant instant) const {
         tbb::parallel_for(std::size_t{0}, copies.size(), [&](std::size_t instance) {
             const std::size_t object = copies[instance].object;
             const Span<const Vec3> rest = workload.scene.objects[object].model->mesh.positions;
-            Vec3* posed = vertices_of(meshes_[instance]);
-            tbb::parallel_for(tbb::blocked_range<std::size_t>(0, rest.size(), 16384), [&](const auto& range) {
-                pose(instance, instant, rest_bounds_[object], rest.subspan(range.begin(), range.size()),
-                     posed + range.begin());
+            for_each_run(instance, [&](std::size_t first, Span<Vec3> posed) {
+                pose(instance, instant, rest_bounds_[object], rest.subspan(first, posed.size()),
+                     posed.data());
             });
         });
+    }
+
+    void play(const Skin& skin, Instant instant) const {
+        const ObjectDescription& crowd = workload.scene.objects.front();
+        const Clip still;
+        const Clip& clip = instant.is_calm ? still : crowd.model->clips[crowd.clip.value_or(0)];
+        const std::vector<double> times = instant.clip_times(crowd);
+        tbb::parallel_for(std::size_t{0}, copies.size(), [&](std::size_t instance) {
+            const Skin::Pose own = skin.pose(clip, times[instance], copies[instance].to_world);
+            for_each_run(instance,
+                         [&](std::size_t first, Span<Vec3> posed) { skin.apply(own, first, posed); });
+        });
+    }
+
+    void move(Instant instant) {
+        if (skin_) {
+            play(*skin_, instant);
+        } else {
+            sway(instant);
+        }
         for (const EmbreeGeometry& mesh : meshes_) {
             rtcUpdateGeometryBuffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, 0);
             rtcCommitGeometry(mesh.get());
@@ -50,6 +83,7 @@ private:
         commit();
     }
 
+    std::optional<Skin> skin_;
     std::vector<Box> rest_bounds_;
     std::vector<EmbreeGeometry> meshes_;
 };
@@ -70,17 +104,25 @@ public:
     }
 };
 
+/// Bytes that can be had without swapping, or all of the memory where the system does not say.
+double available_memory() {
+    std::ifstream figures("/proc/meminfo");
+    double kibibytes = 0;
+    for (std::string word; figures >> word;) {
+        if (word == "MemAvailable:" && figures >> kibibytes) return kibibytes * 1024;
+    }
+    return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
+}
+
 }  // namespace
 
 std::unique_ptr<Contender> make_embree_refit(const Workload& workload, const Scene& baked) {
-    // Measured at 117 on the grass; the rest is for the other contenders and the system.
-    constexpr double bytes_per_triangle = 160;
+    // Measured at 117 on the grass; the rest is for building, rays and hits.
+    constexpr double bytes_per_triangle = 130;
     double triangles = 0;
     for (const Copies& range : baked.copies())
         triangles += static_cast<double>(range.asset().model().mesh.triangles.size() * range.size());
-    const double memory =
-        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
-    if (triangles * bytes_per_triangle > memory) return nullptr;
+    if (triangles * bytes_per_triangle > available_memory()) return nullptr;
     return std::make_unique<EmbreeRefit>(workload, baked);
 }
 

@@ -9,6 +9,7 @@
 #include "embree_contender.h"
 #include "heat_map.h"
 #include "io/files.h"
+#include "io/scene_file/settings.h"
 #include "report.h"
 
 namespace tetray::bench {
@@ -23,6 +24,41 @@ struct Options {
     std::filesystem::path heat_map;
     bool json = false;
 };
+
+constexpr const char* clip_group = "For crowd and creatures";
+
+void describe_clip_options(CLI::App& app, WorkloadOptions& workload) {
+    BakeOptions& bake = workload.bake;
+    app.add_option("--clip", workload.clip, "A name or an index [the one that moves most]")
+        ->group(clip_group);
+    app.add_option_function<std::string>(
+           "--deform", [&bake](const std::string& name) { bake.deform = deform_names().at(name); },
+           "How Tetray bends the copies [auto]")
+        ->transform(CLI::IsMember(deform_names(), CLI::ignore_case))
+        ->group(clip_group);
+    app.add_option("--tolerance", bake.tolerance, "The cage's error, as a fraction of the model's diagonal")
+        ->check(CLI::Range(tolerance_limits.lowest, tolerance_limits.highest))
+        ->capture_default_str()
+        ->group(clip_group);
+    app.add_option("--cage-resolution", bake.cage_resolution,
+                   "The cage's cells, as XxYxZ; overrides --tolerance")
+        ->delimiter('x')
+        ->check(CLI::Range(1, max_cage_resolution))
+        ->group(clip_group);
+}
+
+/// Refuses options that the benchmark would ignore.
+void check_usage(const CLI::App& app, const Options& options) {
+    if (options.name == "crowd" || options.name == "creatures") {
+        if (options.baselines == "instances")
+            throw CLI::ValidationError("--baselines", options.name + " has only the refit baseline");
+        return;
+    }
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->get_group() == clip_group && option->count() != 0)
+            throw CLI::ValidationError(option->get_name(), "only crowd and creatures take it");
+    }
+}
 
 void describe_options(CLI::App& app, Options& options) {
     constexpr std::uint32_t max_side = 16384;
@@ -56,25 +92,29 @@ void describe_options(CLI::App& app, Options& options) {
     app.add_option("--eye", workload.eye, "Moves the camera: X,Y,Z")->delimiter(',');
     app.add_option("--target", workload.target, "Turns the camera: X,Y,Z")->delimiter(',');
     app.add_option("--model", workload.model,
-                   "The model file of `static`, or one to stand in for the tree of `forest`");
+                   "The model file of `static` and `crowd`, or one to stand in for the tree of `forest`");
     app.add_option("--baselines", options.baselines, "Which to run")
         ->check(CLI::IsMember({"all", "instances", "refit", "none"}))
         ->capture_default_str();
     app.add_option("--heat-map", options.heat_map,
                    "Counts the work of each view ray, and saves it as a PNG file");
     app.add_flag("--json", options.json, "Print JSON instead of a table");
+    describe_clip_options(app, workload);
 }
 
 std::vector<Baseline> make_baselines(const std::string& wanted, const Workload& workload,
-                                     const Scene& baked) {
+                                     TetrayContender& tetray) {
+    const Scene& baked = tetray.scene();
     std::vector<Baseline> baselines;
     if (wanted == "none") return baselines;
     if (workload.is_static) {
         baselines.push_back({"embree_robust", make_embree_robust(workload)});
         return baselines;
     }
-    if (wanted != "refit") baselines.push_back({"embree_instances", make_embree_instances(workload, baked)});
+    if (wanted != "refit" && !workload.plays_clip)
+        baselines.push_back({"embree_instances", make_embree_instances(workload, baked)});
     if (wanted != "instances") {
+        tetray.update({0});  // Takes Tetray's share of the memory first.
         if (auto refit = make_embree_refit(workload, baked)) {
             baselines.push_back({"embree_refit", std::move(refit), true});
         } else {
@@ -91,8 +131,10 @@ void run(const Options& options) {
     if (!options.heat_map.empty()) check_writable(options.heat_map);
     const Device device(options.device);
     const Workload workload = make_workload(options.name, options.workload);
+    if (const ObjectDescription& first = workload.scene.objects.front(); first.clip)
+        fmt::println(stderr, "playing clip {}: {:?}", *first.clip, first.model->clips[*first.clip].name);
     TetrayContender tetray(workload, device);
-    const std::vector<Baseline> baselines = make_baselines(options.baselines, workload, tetray.scene());
+    const std::vector<Baseline> baselines = make_baselines(options.baselines, workload, tetray);
     const std::vector<Result> results = race(workload, tetray, baselines, options.frames);
     (options.json ? print_json : print_table)(options.name, tetray, results);
     if (!options.heat_map.empty()) {
@@ -116,6 +158,7 @@ int main(int count, char** arguments) try {
     tetray::bench::describe_options(app, options);
     try {
         app.parse(count, arguments);
+        tetray::bench::check_usage(app, options);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }

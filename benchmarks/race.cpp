@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "core/fail.h"
 #include "core/stopwatch.h"
+#include "crowd_workload.h"
+#include "embree_contender.h"
 
 namespace tetray::bench {
 namespace {
@@ -63,6 +66,21 @@ double disagreement(const Answers& ours, const Answers& theirs, float ray_offset
            static_cast<double>(ours.view_hits.size() + ours.shadowed.size() + ours.diffuse_hits.size());
 }
 
+/// A cage may leave a clip's surface by its tolerance, so the refit baseline's method is compared with exact
+/// deformation instead, on the copies that fill most of the picture.
+double disagreement_on_sample(const Workload& crowd, const TetrayContender& timed, const std::string& setting,
+                              Instant instant) {
+    const Workload sample = exact_sample(crowd, timed.answers().view_hits);
+    TetrayContender exact(sample, timed.scene().device());
+    run_frame(exact, instant, {});
+    const std::unique_ptr<Contender> refit = make_embree_refit(sample, exact.scene());
+    if (!refit) fail("no memory is left to check the baseline's hits");
+    const std::vector<std::string> settings = refit->settings();
+    refit->use_setting(std::ranges::find(settings, setting) - settings.begin());
+    run_frame(*refit, instant, {});
+    return disagreement(exact.answers(), refit->answers(), sample.ray_offset);
+}
+
 }  // namespace
 
 std::vector<Result> race(const Workload& workload, TetrayContender& tetray, Span<const Baseline> baselines,
@@ -98,6 +116,11 @@ std::vector<Result> race(const Workload& workload, TetrayContender& tetray, Span
 
     const Answers last_frame = tetray.answers();
     for (std::size_t i = 0; i < baselines.size(); ++i) {
+        if (workload.plays_clip) {
+            results[i + 1].disagreement = disagreement_on_sample(workload, tetray, results[i + 1].setting,
+                                                                 {frames * seconds_per_frame});
+            continue;
+        }
         Contender& baseline = *baselines[i].contender;
         if (baselines[i].bends_exactly) {
             const Instant calm{0, true};

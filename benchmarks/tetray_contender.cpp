@@ -33,6 +33,9 @@ void TetrayContender::fill_scene() {
 void TetrayContender::update(Instant instant) {
     if (workload_.is_static) {
         fill_scene();
+    } else if (workload_.plays_clip) {
+        const ObjectDescription& crowd = workload_.scene.objects.front();
+        scene_.copies().front().set_clip(crowd.clip.value_or(0), instant.clip_times(crowd));
     } else {
         std::vector<Copies> copies = scene_.copies();
         for (std::size_t i = 0; i < copies.size(); ++i)

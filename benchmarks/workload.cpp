@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/hash.h"
+#include "crowd_workload.h"
 #include "io/builtin/meadow.h"
 #include "tetray/io.h"
 
@@ -92,9 +93,6 @@ Model sized_like(Model model, const Model& other) {
 }
 
 Workload meadow_workload(const std::string& name, const WorkloadOptions& options) {
-    if (std::isnan(options.scale + options.spacing)) fail("--scale and --spacing must be numbers");
-    if (!options.model.empty() && name != "forest")
-        fail("only the static and forest benchmarks take --model");
     Workload workload{meadow_objects(layout_of(name, options))};
     for (ObjectDescription& object : workload.scene.objects) {
         if (!options.model.empty())
@@ -122,6 +120,15 @@ Workload static_workload(const WorkloadOptions& options) {
     return workload;
 }
 
+Workload workload_without_rays(const std::string& name, const WorkloadOptions& options) {
+    if (std::isnan(options.scale + options.spacing)) fail("--scale and --spacing must be numbers");
+    if (name == "static") return static_workload(options);
+    if (name == "crowd") return crowd_workload(options);
+    if (!options.model.empty() && name != "forest")
+        fail("only the static, crowd and forest benchmarks take --model");
+    return name == "creatures" ? creatures_workload(options) : meadow_workload(name, options);
+}
+
 Vec3 diffuse_direction(Vec3 normal, std::uint32_t seed) {
     const float z = 2 * to_unit_interval(hash(seed, 0)) - 1;
     const float angle = 360 * radians_per_degree * to_unit_interval(hash(seed, 1));
@@ -133,11 +140,11 @@ Vec3 diffuse_direction(Vec3 normal, std::uint32_t seed) {
 }  // namespace
 
 std::vector<std::string> workload_names() {
-    return {"meadow", "grass", "forest", "sensor", "bounce", "static"};
+    return {"meadow", "grass", "forest", "sensor", "bounce", "static", "crowd", "creatures"};
 }
 
 Workload make_workload(const std::string& name, const WorkloadOptions& options) {
-    Workload workload = name == "static" ? static_workload(options) : meadow_workload(name, options);
+    Workload workload = workload_without_rays(name, options);
     workload.view_rays =
         name == "sensor" ? lidar_rays() : camera_rays(workload.scene.camera.value_or(Camera{}), options);
     workload.view_width = name == "sensor" ? azimuths : options.width;

@@ -20,6 +20,8 @@ struct WorkloadOptions {
     float spacing = 1;  ///< Multiplies the distances between copies.
     std::optional<std::array<float, 3>> eye, target;
     std::filesystem::path model;
+    std::string clip;  ///< A name or an index, for the benchmarks that play one.
+    BakeOptions bake;  ///< For the same benchmarks.
 };
 
 struct Workload {
@@ -28,6 +30,8 @@ struct Workload {
     bool has_ground = true;
     /// Nothing moves, and a frame's update is a build from scratch.
     bool is_static = false;
+    /// There is one object, and its copies play a clip instead of swaying.
+    bool plays_clip = false;
 
     std::vector<Ray> view_rays;  ///< From the camera or the sensor; neighbours are close together.
     std::uint32_t view_width = 0, view_height = 0;
