@@ -123,6 +123,7 @@ Workload exact_sample(const Workload& crowd, Span<const Hit> view_hits) {
     }
     Workload sample = crowd;
     sample.scene.objects = {few};
+    sample.viewpoint.reset();
     return sample;
 }
 

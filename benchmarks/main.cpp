@@ -45,6 +45,11 @@ void describe_clip_options(CLI::App& app, WorkloadOptions& workload) {
         ->delimiter('x')
         ->check(CLI::Range(1, max_cage_resolution))
         ->group(clip_group);
+    app.add_flag_callback(
+           "--nearest-weights", [&bake] { bake.weights = CageWeights::nearest_vertex; },
+           "The published weights, in a cage of --cage-resolution")
+        ->group(clip_group);
+    app.add_flag("--lod", workload.has_levels, "Levels of detail, to one pixel")->group(clip_group);
 }
 
 /// Refuses options that the benchmark would ignore.

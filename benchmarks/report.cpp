@@ -11,6 +11,9 @@ void print_table(const std::string& benchmark, const TetrayContender& tetray, Sp
     fmt::println("{}: {} triangles and {} tetrahedra in {} copies, baked in {:.0f} ms; Tetray on {}",
                  benchmark, stats.triangles, stats.tetrahedra, stats.instances, tetray.bake_ms(),
                  tetray.scene().device().info().description);
+    if (const Copies first = tetray.scene().copies().front(); !first.asset().model().clips.empty())
+        fmt::println("each has {} tetrahedra at full detail, and an error of {:.4f}", first.tetrahedra(),
+                     first.max_error());
     fmt::println("{:<17}{:>11}{:>11}{:>11}{:>9}{:>9}{:>10}  {}", "", "update ms", "trace ms", "frame ms",
                  "MB", "ratio", "differ", "setting");
     for (const Result& result : results) {
@@ -27,6 +30,8 @@ void print_json(const std::string& benchmark, const TetrayContender& tetray, Spa
         {"benchmark", benchmark},       {"device", tetray.scene().device().info().description},
         {"triangles", stats.triangles}, {"tetrahedra", stats.tetrahedra},
         {"instances", stats.instances}, {"bake_ms", tetray.bake_ms()}};
+    if (const Copies first = tetray.scene().copies().front(); !first.asset().model().clips.empty())
+        json["max_error"] = first.max_error();
     for (const Result& result : results) {
         json["results"][result.name] = {
             {"update_ms", result.update_ms}, {"trace_ms", result.trace_ms},

@@ -39,7 +39,7 @@ void blend(const Skin::Matrix* joints, const Influence* influences, std::size_t 
 
 }  // namespace
 
-Skin::Skin(const Asset& asset) : model_(asset.model()) {
+Skin::Skin(const Asset& asset) : model_(asset.model()), clips_(model_) {
     const Rig& rig = model_.rig;
     const std::size_t count = model_.mesh.positions.size();
     const std::size_t given = rig.influences.empty() ? 0 : rig.influences_per_vertex;
@@ -56,9 +56,12 @@ Skin::Skin(const Asset& asset) : model_(asset.model()) {
 
 Skin::Pose Skin::pose(const Clip& clip, double time, const Transform& to_world) const {
     const Rig& rig = model_.rig;
-    std::vector<Transform> joints(rig.joints.size() + 1);
-    std::vector<float> weights(rig.morph_weights.size());
-    sample_clip(rig, clip, time, Span(joints).first(rig.joints.size()), weights);
+    thread_local HostPose sampled;
+    const auto index = static_cast<std::uint32_t>(&clip - model_.clips.data());
+    clips_.sample(std::array{Play{index, 1, loop_time(time, clips_.durations()[index])}}, sampled);
+    std::vector<Transform>& joints = sampled.joints;
+    joints.emplace_back();
+    const std::vector<float>& weights = sampled.morph_weights;
     Pose pose{std::vector<Matrix>(joints.size())};
     std::ranges::transform(joints, pose.joints.begin(),
                            [&](const Transform& joint) { return by_columns(to_world * joint); });

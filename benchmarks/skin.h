@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "animation/clip.h"
 #include "tetray/asset.h"
 
 namespace tetray::bench {
@@ -23,6 +24,7 @@ public:
     /// The asset must outlive the skin.
     explicit Skin(const Asset& asset);
 
+    /// The clip is one of the asset's own.
     Pose pose(const Clip& clip, double time, const Transform& to_world) const;
 
     /// Writes the vertices from `first` on, in world space.
@@ -32,6 +34,7 @@ public:
 
 private:
     const Model& model_;
+    ClipTable clips_;
     /// Influences for each vertex: as many as the busiest has, so that the loop over them never mispredicts.
     std::size_t width_ = 1;
     std::vector<Influence> influences_;

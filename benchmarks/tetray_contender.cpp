@@ -41,7 +41,8 @@ void TetrayContender::update(Instant instant) {
         for (std::size_t i = 0; i < copies.size(); ++i)
             copies[i].set_wind(instant.wind_of(workload_.scene.objects[i]), instant.time);
     }
-    stats_ = scene_.commit();
+    stats_ = scene_.commit(workload_.viewpoint);
+    if (!std::exchange(has_committed_, true)) bake_ms_ += stats_.prepare_ms;
 }
 
 void TetrayContender::set_diffuse_rays(const std::vector<Ray>& rays) {

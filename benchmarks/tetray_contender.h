@@ -25,7 +25,8 @@ private:
     Device device_;
     Scene scene_;
     CommitStats stats_;
-    double bake_ms_ = 0;
+    double bake_ms_ = 0;  ///< With what the first commit prepared.
+    bool has_committed_ = false;
     Buffer<Ray> view_rays_, shadow_rays_, diffuse_rays_;
     Buffer<Hit> view_hits_, diffuse_hits_;
     Buffer<std::uint8_t> shadowed_;

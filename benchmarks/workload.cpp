@@ -22,9 +22,7 @@ void end_at_ground(Ray& ray) {
     if (ray.direction.y < 0) ray.tmax = min(ray.tmax, max(-ray.origin.y / ray.direction.y, 0));
 }
 
-std::vector<Ray> camera_rays(Camera camera, const WorkloadOptions& options) {
-    if (const auto& eye = options.eye) camera.eye = {(*eye)[0], (*eye)[1], (*eye)[2]};
-    if (const auto& target = options.target) camera.target = {(*target)[0], (*target)[1], (*target)[2]};
+std::vector<Ray> camera_rays(const Camera& camera, const WorkloadOptions& options) {
     const Vec3 forward = normalize(camera.target - camera.eye);
     if (!(length(cross(forward, camera.up)) > 0))
         fail("the camera needs a target that is not at, above or below its eye");
@@ -145,8 +143,11 @@ std::vector<std::string> workload_names() {
 
 Workload make_workload(const std::string& name, const WorkloadOptions& options) {
     Workload workload = workload_without_rays(name, options);
-    workload.view_rays =
-        name == "sensor" ? lidar_rays() : camera_rays(workload.scene.camera.value_or(Camera{}), options);
+    Camera camera = workload.scene.camera.value_or(Camera{});
+    if (const auto& eye = options.eye) camera.eye = {(*eye)[0], (*eye)[1], (*eye)[2]};
+    if (const auto& target = options.target) camera.target = {(*target)[0], (*target)[1], (*target)[2]};
+    if (options.has_levels) workload.viewpoint = camera.viewpoint(options.width, options.height);
+    workload.view_rays = name == "sensor" ? lidar_rays() : camera_rays(camera, options);
     workload.view_width = name == "sensor" ? azimuths : options.width;
     workload.view_height = name == "sensor" ? beams : options.height;
     if (workload.has_ground) std::ranges::for_each(workload.view_rays, end_at_ground);

@@ -22,6 +22,7 @@ struct WorkloadOptions {
     std::filesystem::path model;
     std::string clip;  ///< A name or an index, for the benchmarks that play one.
     BakeOptions bake;  ///< For the same benchmarks.
+    bool has_levels = false;
 };
 
 struct Workload {
@@ -32,6 +33,7 @@ struct Workload {
     bool is_static = false;
     /// There is one object, and its copies play a clip instead of swaying.
     bool plays_clip = false;
+    std::optional<Viewpoint> viewpoint;
 
     std::vector<Ray> view_rays;  ///< From the camera or the sensor; neighbours are close together.
     std::uint32_t view_width = 0, view_height = 0;

@@ -26,6 +26,9 @@ struct Camera {
     /// A view from the front, a little to the side and above, that holds all of `bounds`. The aspect ratio is
     /// width over height.
     static Camera framing(const Box& bounds, float aspect_ratio);
+
+    /// For levels of detail in a picture of this many pixels.
+    Viewpoint viewpoint(std::uint32_t width, std::uint32_t height) const;
 };
 
 struct Sun {

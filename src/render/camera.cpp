@@ -43,6 +43,15 @@ Vec3 vantage(Vec3 extent) {
 
 }  // namespace
 
+Viewpoint Camera::viewpoint(std::uint32_t width, std::uint32_t height) const {
+    const float pixel_size = 2 * half_image_height(fov) / static_cast<float>(height);
+    return {
+        .eye = eye,
+        .pixel_size = pixel_size,
+        .forward = target - eye,
+        .half_diagonal = pixel_size * std::hypot(static_cast<float>(width), static_cast<float>(height)) / 2};
+}
+
 Camera Camera::framing(const Box& bounds, float aspect_ratio) {
     constexpr float filled_share = 0.94F;
     constexpr float framing_fov = 30;  // A longish lens flatters a model.

@@ -9,7 +9,7 @@ namespace tetray {
 void check_viewpoint(const Viewpoint& viewpoint) {
     if (!is_in_range(viewpoint.eye) || !is_in_range(viewpoint.forward))
         fail("viewpoint: eye and forward must be finite and within {}", max_coordinate);
-    check_between<float>("viewpoint: pixel_size", viewpoint.pixel_size, 0, 1);
+    check_between<float>("viewpoint: pixel_size", viewpoint.pixel_size, 0, max_coordinate);
     check_between<float>("viewpoint: half_diagonal", viewpoint.half_diagonal, 0, max_coordinate);
     check_between<float>("viewpoint: max_pixels", viewpoint.max_pixels, 0, max_coordinate);
 }

@@ -14,9 +14,11 @@ using PublicFbx = PublicFormatsFixture;
 
 std::vector<Vec3> pose(const Model& model, std::size_t clip, double time) {
     const Rig& rig = model.rig;
-    std::vector<Transform> joints(rig.joints.size());
-    std::vector<float> weights(rig.morph_weights.size());
-    sample_clip(rig, model.clips.at(clip), time, joints, weights);
+    HostPose sampled;
+    ClipTable(model).sample(std::array{Play{static_cast<std::uint32_t>(clip), 1, static_cast<float>(time)}},
+                            sampled);
+    const std::vector<Transform>& joints = sampled.joints;
+    const std::vector<float>& weights = sampled.morph_weights;
     std::vector<Vec3> positions = model.mesh.positions;
     for (const MorphTarget& target : rig.morph_targets) {
         std::size_t vertex = target.first_vertex;

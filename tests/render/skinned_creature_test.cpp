@@ -15,12 +15,12 @@ namespace {
 using builtin::skinned_creature;
 
 std::vector<Vec3> posed(const Model& model, const Clip& clip, double time) {
-    std::vector<Transform> joints(model.rig.joints.size());
-    sample_clip(model.rig, clip, time, joints, {});
+    HostPose pose;
+    const auto index = static_cast<std::uint32_t>(&clip - model.clips.data());
+    ClipTable(model).sample(std::array{Play{index, 1, loop_time(time, clip.duration())}}, pose);
     const RigView rig{model.mesh.positions, {}, model.rig.influences_per_vertex, model.rig.influences};
     std::vector<Vec3> positions(model.mesh.positions.size());
-    for (std::uint32_t i = 0; i < positions.size(); ++i)
-        positions[i] = rig.position({joints.data(), nullptr}, i);
+    for (std::uint32_t i = 0; i < positions.size(); ++i) positions[i] = rig.position(pose, i);
     return positions;
 }
 
@@ -115,7 +115,10 @@ TEST(SkinnedCreature, ClipsLoopInPlaceAboveTheGroundAndMoveFar) {
     const Model model = skinned_creature(1);
     EXPECT_THAT(model.clips, testing::ElementsAre(testing::Field(&Clip::name, "hop"),
                                                   testing::Field(&Clip::name, "walk")));
-    EXPECT_LT(largest_gap(posed(model, Clip{}, 0), model.mesh.positions), 1e-6F);
+    const Asset rest = bake(model);
+    EXPECT_LT(largest_gap(std::vector(rest.rest_positions().begin(), rest.rest_positions().end()),
+                          model.mesh.positions),
+              1e-6F);
     for (const Clip& clip : model.clips) {
         SCOPED_TRACE(clip.name);
         constexpr int steps = 200;

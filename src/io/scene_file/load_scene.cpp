@@ -12,8 +12,9 @@ namespace tetray {
 namespace {
 
 SceneDescription scene_of_one_model(const std::filesystem::path& path, const LoadOptions& options) {
-    ObjectDescription object{.model = std::make_shared<const Model>(load(path, options)),
-                             .transforms = {Transform{}}};
+    ObjectDescription object;
+    object.model = std::make_shared<const Model>(load(path, options));
+    object.transforms.emplace_back();
     if (!object.model->clips.empty()) object.clip = 0;
     return {.objects = {object}, .files = object.model->files};
 }

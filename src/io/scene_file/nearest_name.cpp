@@ -29,6 +29,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string_view nearest_name(std::string_view typed, Span<const std::string_view> names) {
     return std::ranges::min(names, {}, [&](std::string_view name) {
+        if (name.starts_with(typed)) return 0.0;  // An abbreviation.
         return static_cast<double>(edit_distance(typed, name)) /
                static_cast<double>(typed.size() + name.size());
     });
