@@ -90,8 +90,8 @@ private:
     std::shared_ptr<const AssetData> data_;
 };
 
-/// Checks the model and prepares it for tracing, in parallel. Under `Deform::automatic` the cage or the tree
-/// is built by the first commit that needs it.
+/// Checks the model and prepares it for tracing, in parallel. A cage or tree that depends on how the
+/// copies will move is built when that is known.
 Asset bake(Model model, const BakeOptions& options = {});
 
 }  // namespace tetray

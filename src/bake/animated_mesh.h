@@ -44,7 +44,8 @@ public:
         return rest_normals_.empty() ? model_.mesh.normals : rest_normals_;
     }
     const Box& rest_bounds() const { return rest_bounds_; }
-    float diagonal() const { return length(rest_bounds_.extent()); }
+    /// What errors are fractions of. A mesh that is only a point has 1.
+    float diagonal() const { return max_abs(rest_bounds_.extent()) > 0 ? length(rest_bounds_.extent()) : 1; }
 
 private:
     void tabulate_morphs();

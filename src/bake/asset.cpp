@@ -11,8 +11,10 @@ namespace {
 
 /// Bakes what the options leave no doubt about, so that its errors show now.
 Asset prepare(std::shared_ptr<const AssetData> data) {
-    if (data->options().deform == Deform::cage) data->cage({.rig = data->mesh().has_rig()});
-    if (data->options().deform == Deform::exact) data->mesh_tree();
+    const BakeOptions& options = data->options();
+    const bool knows_cage = data->mesh().has_rig() || options.cage_resolution || options.deformation.move;
+    if (options.deform == Deform::cage && knows_cage) data->cage({.rig = data->mesh().has_rig()});
+    if (options.deform == Deform::exact) data->mesh_tree();
     return Asset(std::move(data));
 }
 

@@ -11,7 +11,7 @@ namespace tetray {
 namespace {
 
 constexpr double poses_per_second = 60;
-const std::uint32_t blends_per_clip = getenv("BLENDS") ? atoi(getenv("BLENDS")) : 16;
+constexpr std::uint32_t blends_per_clip = 16;
 constexpr std::size_t random_pose_count = 128;
 
 /// Keys this close to another pose add nothing, and keys closer than this to each other are noise.

@@ -3,6 +3,7 @@
 
 #include "animation/sway.h"
 #include "core/oracle.h"
+#include "core/rigs.h"
 #include "support/devices.h"
 #include "support/errors.h"
 
@@ -19,7 +20,7 @@ float deflection(const Scene& scene, float x, float height) {
 TEST_P(Animation, WindHoldsTheRootsAndMovesTheTopByTheSway) {
     for (const Deform deform : {Deform::exact, Deform::cage}) {
         Scene scene(device());
-        Copies wall = scene.add(bake(grid(8), {.deform = deform}));
+        Copies wall = scene.add(bake(grid(8), {.deform = deform, .tolerance = 1.5e-4F}));
         wall.set_wind({.sway = 0.05F, .direction = {0, 0, 3}, .lean = 1, .gustiness = 0}, 7);
         scene.commit();
         EXPECT_NEAR(deflection(scene, 4, 1e-4F), 0, 1e-5F);
@@ -73,7 +74,7 @@ TEST_P(Animation, ACageFollowsTheWindWithinItsTolerance) {
     std::uint64_t coarser = 0;
     for (const float tolerance : {0.01F, 0.002F, 0.0005F}) {
         const Wind wind{.sway = 0.4F, .direction = {1, 0, 1}, .lean = 0.2F, .gustiness = 0};
-        const Asset asset = bake(model, {.tolerance = tolerance});
+        const Asset asset = bake(model, {.deform = Deform::cage, .tolerance = tolerance});
         Scene scene(device());
         scene.add(asset).set_wind(wind, 1.3);
         const CommitStats stats = scene.commit();
@@ -95,35 +96,12 @@ TEST_P(Animation, ACageFollowsTheWindWithinItsTolerance) {
 
 TEST_P(Animation, WhereNoCageMeetsTheToleranceOnlyAutomaticFallsBack) {
     Scene scene(device());
-    Copies automatic = scene.add(bake(cube(), {.tolerance = 1e-7F}));
+    Copies automatic = scene.add(bake(sphere(30), {.tolerance = 1e-7F}), std::vector<Transform>(5000));
     automatic.set_wind({}, 0);
     EXPECT_EQ(automatic.form(), Form::exact);
     Copies forced = scene.add(bake(cube(), {.deform = Deform::cage, .tolerance = 1e-7F}));
     EXPECT_THAT([&] { forced.set_wind({}, 0); },
-                fails_with("cube: no cage follows a sway of 0.05 within the tolerance 1e-07"));
-}
-
-/// A sphere whose upper half follows a joint at (0, 1, 0), and which a morph target stretches along x. In two
-/// seconds its clip turns the joint a quarter about z and raises the morph's weight to 1.
-Model puppet() {
-    Model model = sphere(5);
-    Rig& rig = model.rig;
-    rig.nodes = {{}, {.parent = 0, .translation = {0, 1, 0}}};
-    rig.joints = {{0, {}}, {1, Transform::place({0, -1, 0})}};
-    rig.influences_per_vertex = 2;
-    rig.morph_weights = {0};
-    MorphTarget& stretch = rig.morph_targets.emplace_back();
-    for (const Vec3 p : model.mesh.positions) {
-        // These sum to 2, and baking must scale them.
-        rig.influences.insert(rig.influences.end(), {{0, 1 - p.y}, {1, 1 + p.y}});
-        stretch.position_offsets.push_back({p.x, 0, 0});
-    }
-    const float half = std::sqrt(0.5F);
-    model.clips = {
-        {"bow",
-         {{Channel::Property::rotation, 1, Interpolation::linear, {0, 2}, {0, 0, 0, 1, 0, 0, half, half}},
-          {Channel::Property::morph_weights, 0, Interpolation::linear, {0, 2}, {0, 1}}}}};
-    return model;
+                fails_with("cube: no cage meets the tolerance 1e-07; the best error reached is"));
 }
 
 TEST_P(Animation, EachCopyPlaysALoopingClipAtItsOwnTime) {
@@ -137,15 +115,55 @@ TEST_P(Animation, EachCopyPlaysALoopingClipAtItsOwnTime) {
 
     Oracle oracle;
     for (std::size_t i = 0; i < times.size(); ++i) {
-        const Transform joint =
-            Transform::place({0, 1, 0}, {0, 0, 90 * shares[i]}) * Transform::place({0, -1, 0});
-        const Bend pose = [&](Vec3 p) {
-            const Vec3 morphed{p.x * (1 + shares[i]), p.y, p.z};
-            return morphed * ((1 - p.y) / 2) + joint.point(morphed) * ((1 + p.y) / 2);
-        };
+        const Bend pose = puppet_pose(90 * shares[i], shares[i]);
         oracle.add_mesh(model.mesh.triangles, bent(model.mesh.positions, pose), transforms[i]);
     }
     EXPECT_TRUE(oracle.agrees_with(scene));
+}
+
+TEST_P(Animation, ClipsAreBlendedOffsetAndSpedUpForEachCopy) {
+    Model model = puppet();
+    // It lifts the joint by 2 in one second, and leaves the turn and the morph at their defaults.
+    model.clips.push_back(
+        {"lift", {{Channel::Property::translation, 1, Interpolation::linear, {0, 1}, {0, 1, 0, 0, 3, 0}}}});
+    const std::array transforms{Transform{}, Transform::place({6, 0, 0})};
+    Scene scene(device());
+    scene.add(bake(model), transforms)
+        .set_clips(std::vector<Playback>{{0, 3, 0.5, 2}, {1, 3, 0, -1}, {0, 1, 0, 4}, {1, 0}}, 0.25);
+    scene.commit();
+
+    Oracle oracle;
+    oracle.add_mesh(model.mesh.triangles, bent(model.mesh.positions, puppet_pose(22.5F, 0.25F, 0.75F)),
+                    transforms[0]);
+    oracle.add_mesh(model.mesh.triangles, bent(model.mesh.positions, puppet_pose(45, 0.5F)), transforms[1]);
+    EXPECT_TRUE(oracle.agrees_with(scene));
+}
+
+TEST_P(Animation, JointsAndMorphWeightsCanBeGivenDirectly) {
+    const Model model = puppet();
+    Scene scene(device());
+    const Buffer<Transform> joints(
+        device(),
+        std::vector{Transform{}, Transform::place({0, 1, 0}, {0, 0, -50}) * Transform::place({0, -1, 0})});
+    scene.add(bake(model)).set_joints(joints.span(), std::array{0.3F});
+    scene.commit();
+    Oracle oracle;
+    oracle.add_mesh(model.mesh.triangles, bent(model.mesh.positions, puppet_pose(-50, 0.3F)));
+    EXPECT_TRUE(oracle.agrees_with(scene));
+}
+
+TEST_P(Animation, ACacheMovesVerticesInStraightLinesBetweenItsFrames) {
+    const Model model = wobbling_sphere();
+    Scene scene(device());
+    scene.add(bake(model)).set_clip(0, 0.13);
+    scene.commit();
+    Oracle oracle;
+    oracle.add_mesh(model.mesh.triangles, pose_slowly(model, 0, 0.13));
+    EXPECT_TRUE(oracle.agrees_with(scene));
+
+    Model changing = model;
+    changing.clips[0].frames[2].positions.resize(7);
+    EXPECT_THAT([&] { bake(changing); }, fails_with("clip 0, frame 2 has 7 vertices, but the mesh has"));
 }
 
 TEST_P(Animation, StepAndSplineKeysFollowTheirFormulas) {
@@ -187,8 +205,19 @@ TEST_P(Animation, BadMotionIsRefusedByName) {
     EXPECT_THAT([&] { copies.set_wind({.sway = 2}, 0); }, fails_with("sway is 2, but must be from 0 to 1"));
     EXPECT_THAT([&] { copies.set_wind({.direction = {0, -2, 0}}, 0); }, fails_with("parallel to up"));
     EXPECT_EQ(copies.form(), Form::rigid);
-    EXPECT_THAT([&] { scene.add(bake(puppet(), {.deform = Deform::cage})).set_clip(0, 0.0); },
-                fails_with("a clip must be deformed exactly"));
+    const auto blend = [&](std::vector<Playback> playbacks) {
+        return [&copies, playbacks] { copies.set_clips(playbacks, 0); };
+    };
+    EXPECT_THAT(blend(std::vector<Playback>(4)), fails_with("4 playbacks were given, but 3 copies need 3"));
+    EXPECT_THAT(blend({{}, {.weight = -1}, {}}), fails_with("weight is -1"));
+    EXPECT_THAT(blend({{}, {.weight = 0}, {}}), fails_with("the clips of copy 1 all have the weight 0"));
+    EXPECT_THAT(blend(std::vector<Playback>(51)), fails_with("blend 17 clips, but the limit is 16"));
+    std::vector<Transform> joints(6);
+    joints[3].rows[1].w = infinity;
+    EXPECT_THAT([&] { copies.set_joints(joints); }, fails_with("joint 1 of copy 1 holds inf"));
+    EXPECT_THAT([&] { copies.set_joints(Span(joints).first(5)); },
+                fails_with("5 joints were given, but 3 copies need 6"));
+    EXPECT_EQ(copies.form(), Form::rigid);
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ TEST_P(Edits, BadNumbersFromTheHostAreRefusedAndChangeNothing) {
         std::vector<Vec3> vertices = repeated(asset.cage_vertices(), 2);
         vertices[asset.cage_vertices().size() + 3].y = bad;
         EXPECT_THAT([&] { copies.set_cage_vertices(vertices); },
-                    fails_with("cube: cage vertex 3 of copy 1 is"));
+                    fails_with("cube: cage vertex 3 of copy 1 holds"));
     }
     EXPECT_THAT([&] { scene.add(asset, Transform::place({0, 0, 0}, {0, 0, 0}, {1, 0, 1})); },
                 fails_with("cannot be inverted"));
@@ -153,7 +153,7 @@ TEST_P(Edits, ACagedCopyCostsTheSameWhateverItsTriangleCount) {
         scene.add(asset, row_of(10)).set_wind({}, 0);
         const CommitStats after = scene.commit();
         EXPECT_EQ(after.triangles, 20 * asset.model().mesh.triangles.size());
-        EXPECT_EQ(after.tetrahedra, 20 * asset.cage_tetrahedra().size());
+        EXPECT_EQ(after.tetrahedra, 20 * scene.copies().front().tetrahedra());
         return static_cast<double>(after.bytes - before.bytes) / 10;
     };
     EXPECT_NEAR(bytes_per_copy(100) / bytes_per_copy(2), 1, 0.1);

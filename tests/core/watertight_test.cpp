@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "bake/asset_data.h"
-#include "core/fixtures.h"
+#include "core/rigs.h"
+#include "io/builtin/models.h"
 #include "support/devices.h"
 #include "support/files.h"
 #include "tetray/io.h"
@@ -16,7 +17,7 @@ using Edge = std::array<Vec3, 2>;
 
 /// The posed edges of what rays really meet: in a cage, those of the pieces, the seams among them, and of
 /// the tetrahedra.
-std::vector<Edge> edges_of(const Posed& posed) {
+std::vector<Edge> edges_of(const Posed& posed, const Need& need = {}) {
     std::vector<Edge> edges;
     const auto add_loop = [&](Span<const Vec3> points) {
         for (std::size_t i = 0; i < points.size(); ++i)
@@ -28,7 +29,7 @@ std::vector<Edge> edges_of(const Posed& posed) {
             add_loop(std::array{at[a], at[b], at[c]});
         return edges;
     }
-    const Cage& cage = posed.asset.data().base_cage();
+    const Cage& cage = *posed.asset.data().cage(need);
     for (const auto& [a, b, c, d] : cage.tetrahedra)
         add_loop(std::array{at[a], at[b], at[c], at[d], at[a], at[c], at[b], at[d]});
     for (std::size_t i = 0; i < cage.trees.leaves.size(); ++i) {
@@ -60,23 +61,86 @@ std::size_t count_leaks(const Scene& scene, Span<const Ray> rays) {
     return leaks;
 }
 
-/// Shoots from within `spread` of `inside` at vertices, midpoints and other points of edges.
+/// A vertex, a midpoint or another point of an edge.
+Vec3 aim(Span<const Edge> edges, std::size_t number, Random& random) {
+    const auto& [from, to] = edges[random.below(edges.size())];
+    return from + (to - from) * (number % 4 < 2 ? 0 : number % 4 == 2 ? 0.5F : random.uniform());
+}
+
+/// Shoots from within `spread` of `inside`.
 std::size_t count_aimed_leaks(const Posed& posed, std::size_t count, Vec3 inside, float spread,
                               const Transform& transform = {}) {
     const std::vector<Edge> edges = edges_of(posed);
     Random random(11);
     std::vector<Ray> rays(count);
     for (std::size_t i = 0; i < count; ++i) {
-        const auto& [from, to] = edges[random.below(edges.size())];
-        const float share = i % 4 < 2 ? 0 : i % 4 == 2 ? 0.5F : random.uniform();
         const Vec3 origin = transform.point(i % 5 == 0 ? inside : inside + random.in_cube(spread));
-        const Vec3 direction = transform.point(from + (to - from) * share) - origin;
+        const Vec3 direction = transform.point(aim(edges, i, random)) - origin;
         rays[i] = {origin, max_abs(direction) > 0 ? direction : Vec3{1, 0, 0}};
     }
     return count_leaks(posed.scene, rays);
 }
 
-// The first four tests together aim more than ten million rays on each device.
+/// Shoots right through a closed model that plays a clip in its fitted cage, and counts odd numbers of
+/// crossings.
+std::size_t count_odd_passages(const Device& device, const Asset& asset, std::size_t count) {
+    constexpr float time = 0.4F;
+    Posed posed{asset, Scene(device)};
+    std::vector<Transform> places(asset.options().deform == Deform::cage ? 1 : 4000,
+                                  Transform::place({0, 1000, 0}));
+    places.front() = {};
+    Copies copies = posed.scene.add(asset, places);
+    copies.set_clip(0, time);
+    std::vector<std::uint32_t> masks(places.size());
+    masks.front() = 1;
+    copies.set_masks(masks);
+    posed.scene.commit();
+    EXPECT_EQ(copies.form(), Form::cage);
+
+    const Cage& cage = *asset.data().cage({.rig = true});
+    HostPose pose;
+    asset.data().mesh().clips().sample(std::array{Play{0, 1, time}}, pose);
+    for (std::uint32_t i = 0; i < cage.rest_vertices.size(); ++i)
+        posed.vertices.push_back(cage.binding.view().position(pose, i));
+    const std::vector<Edge> edges = edges_of(posed, {.rig = true});
+    Random random(5);
+    std::vector<Ray> rays(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Vec3 origin = random.direction() * 4 * length(asset.rest_bounds().extent());
+        rays[i] = {origin, aim(edges, i, random) - origin};
+    }
+    const Crossings all = posed.scene.intersect_all(rays);
+    EXPECT_GT(all.hits.size(), count);
+    std::size_t odd = 0;
+    for (std::size_t i = 0; i < count; ++i) odd += (all.offsets[i + 1] - all.offsets[i]) % 2;
+    return odd;
+}
+
+TEST_P(Watertight, RefinedAndSplitCagesLeakNoRay) {
+    for (const Model& model :
+         {builtin::skinned_creature(1), with_loose_triangles(puppet(3)), wobbling_sphere()})
+        EXPECT_EQ(
+            count_odd_passages(device(), bake(model, {.deform = Deform::cage, .tolerance = 0.003F}), 400'000),
+            0)
+            << model.name;
+}
+
+TEST_P(Watertight, PiecesInACageAndPiecesDeformedExactlyLeakNoRay) {
+    EXPECT_EQ(count_odd_passages(device(), bake(puppet_with_props()), 300'000), 0);
+}
+
+TEST_P(Watertight, RaysCannotEscapeACageThatWasFittedToAFunction) {
+    const Deformation deformation{[](std::size_t, Vec3 point) { return twist(point); }, 1};
+    for (const Model& model : {sphere(20), cube()}) {
+        Posed posed{bake(model, {.tolerance = 0.002F, .deformation = deformation}), Scene(device())};
+        posed.vertices = bent(posed.asset.cage_vertices(), twist);
+        posed.scene.add(posed.asset).set_cage_vertices(posed.vertices);
+        posed.scene.commit();
+        EXPECT_EQ(count_aimed_leaks(posed, 300'000, {0, 0, 0}, 0.2F), 0);
+    }
+}
+
+// The next four tests together aim more than ten million rays on each device.
 
 TEST_P(Watertight, RaysCannotEscapeABentSphereAtCageSeams) {
     EXPECT_EQ(

@@ -37,12 +37,10 @@ float bend_error(const Deformation& bend, const std::array<Vec3, 4>& corners) {
 }
 
 Resolution lattice_for(const Deformation& bend, const Box& bounds, float tolerance) {
-    constexpr int most_cells = 64;
+    constexpr int most_cells = 32;
     constexpr std::uint32_t sample_count = 1 << 14;
     // Short, so that no ripple fits in it, yet long against rounding.
     constexpr float step = 1.0F / 64;
-    // A cell's edges then err by about this share of the tolerance.
-    const float edge_share = getenv("EDGE") ? atof(getenv("EDGE")) : 0.5F;
 
     const Vec3 extent = bounds.extent();
     Resolution resolution;
@@ -58,7 +56,7 @@ Resolution lattice_for(const Deformation& bend, const Box& bounds, float toleran
             square = worse(square, (at(point - offset) + at(point + offset)) / 2 - at(point));
         }
         // The error grows with the square of an edge's length.
-        const float cells = std::sqrt(std::sqrt(square) / (edge_share * tolerance)) / (2 * step);
+        const float cells = std::sqrt(std::sqrt(square) / tolerance) / (2 * step);
         resolution[axis] = cells > 1 ? static_cast<int>(std::ceil(min(cells, most_cells))) : 1;
     }
     return resolution;

@@ -11,7 +11,7 @@ namespace tetray::fit {
 /// The farthest that a point of a tetrahedron is left from where the map would put it, in any pose.
 float bend_error(const Deformation& bend, const std::array<Vec3, 4>& corners);
 
-/// A lattice to refine from: its cells are long where the map is straight, and a little too large for
+/// A lattice to refine from: its cells are long where the map is straight, and their edges just meet
 /// `tolerance`.
 Resolution lattice_for(const Deformation& bend, const Box& bounds, float tolerance);
 

@@ -15,16 +15,15 @@
 namespace tetray::fit {
 namespace {
 
-float knob(const char* name, float value) {
-    return getenv(name) ? atof(getenv(name)) : value;
+/// Along the longest axis of a rigged mesh, before any refinement: about as many as separate a figure's
+/// limbs, and fewer where the tolerance, as a fraction of the diagonal, is loose.
+float first_cells(float tolerance) {
+    return tolerance < 0.02F ? 6 : 3;
 }
-
-/// Along the longest axis of a rigged mesh, before any refinement.
-const float first_cells = knob("CELLS", 4);
 
 /// Each round refines only cells whose error is above this share of the largest: that often mends their
 /// neighbours.
-const float worst_share = knob("SHARE", 0.7F);
+constexpr float worst_share = 0.7F;
 
 /// An exact piece takes about one cell for two triangles.
 constexpr double triangles_per_cell = 2;
@@ -49,28 +48,20 @@ public:
     }
 
     std::optional<Cage> run() && {
-        float best_error = infinity;
         while (!cells_.cells.empty()) {
-            measure();
-            const float largest = std::ranges::max(errors_);
-            if (getenv("TRACE"))
-                fmt::println("{} cells {} vertices {:.4f}", cells_.cells.size(), cells_.vertex_count,
-                             largest / mesh_.diagonal());
-            if (goal_.resolution || largest <= goal_.tolerance) return finish(largest);
-            best_error = min(best_error, largest);
-            const float threshold = max(goal_.tolerance, worst_share * min(largest, mesh_.diagonal()));
+            const float error = measure();
+            if (goal_.resolution || error <= goal_.tolerance) return finish(error);
             if (goal_.may_decline && rig_ && decline_pieces()) continue;
-            if (goal_.may_decline && !rig_ &&
-                static_cast<double>(cells_.cells.size()) * triangles_per_cell >
-                    static_cast<double>(rest_.triangles.size()))
-                break;
-            if (cells_.cells.size() <= max_fitted_tetrahedra && refine(threshold)) continue;
+            if (is_worth_refining(error) &&
+                refine(max(goal_.tolerance, worst_share * min(error, mesh_.diagonal()))))
+                continue;
             if (goal_.may_decline) break;
+            if (rig_) rig_->measure_in_all_poses(cells_.cells);
             fail(
-                "{}: no cage meets the tolerance {}; the best error reached is {:.2g}, and fitting stopped "
-                "at {} tetrahedra",
-                mesh_.model().name, fmt::format("{:.3g}", goal_.tolerance / mesh_.diagonal()),
-                best_error / mesh_.diagonal(), cells_.cells.size());
+                "{}: no cage meets the tolerance {:.3g}; the best error reached is {:.2g}, with {} "
+                "tetrahedra",
+                mesh_.model().name, goal_.tolerance / mesh_.diagonal(), add_up_errors() / mesh_.diagonal(),
+                cells_.cells.size());
         }
         return std::nullopt;
     }
@@ -90,7 +81,8 @@ private:
                                                           : Resolution{1, 1, 1};
             for (int axis = 0; axis < 3 && rig_ && factor == no_index && max_abs(bounds.extent()) > 0;
                  ++axis) {
-                const float cells = first_cells * bounds.extent()[axis] / max_abs(bounds.extent());
+                const float cells = first_cells(goal_.tolerance / mesh_.diagonal()) * bounds.extent()[axis] /
+                                    max_abs(bounds.extent());
                 resolution[axis] = std::max(resolution[axis], static_cast<int>(std::lround(cells)));
             }
             cells_.add_lattice(Lattice(bounds, goal_.resolution.value_or(resolution)), rest_.positions,
@@ -98,7 +90,26 @@ private:
         }
     }
 
-    void measure() {
+    bool is_worth_refining(float error) const {
+        const auto count = static_cast<double>(cells_.cells.size());
+        if (goal_.may_decline && !rig_ &&
+            count * triangles_per_cell > static_cast<double>(rest_.triangles.size()))
+            return false;
+        // Once a cage is fine enough to tell, halving its error takes at least twice the cells.
+        constexpr double telling_count = 4096, doubt = 8;
+        return count <= max_fitted_tetrahedra &&
+               (count < telling_count || count * error / goal_.tolerance <= doubt * max_fitted_tetrahedra);
+    }
+
+    float add_up_errors() {
+        errors_.resize(cells_.cells.size());
+        for (std::size_t i = 0; i < errors_.size(); ++i)
+            errors_[i] = cells_.cells[i].bend_error + (rig_ ? rig_->error(i) : 0);
+        return std::ranges::max(errors_);
+    }
+
+    /// Returns the largest error.
+    float measure() {
         std::vector<StudiedCell>& cells = cells_.cells;
         tbb::parallel_for(std::size_t{0}, cells.size(), [&](std::size_t i) {
             if (std::exchange(cells[i].is_studied, true)) return;
@@ -106,19 +117,17 @@ private:
             if (goal_.bend != nullptr)
                 cells[i].bend_error = bend_error(*goal_.bend, {corner(0), corner(1), corner(2), corner(3)});
             if (rig_) rig_->study(cells[i]);
+            // The rig's error includes snapping; a bend's does not.
+            if (!rig_)
+                cells[i].bend_error += length(cells_.lattices[cells[i].lattice].cell_size()) / lattice_steps;
         });
         if (rig_ && !goal_.resolution) cells_.part_unjoined_vertices();
         rest_vertices_ = cells_.number_vertices();
 
-        const auto add_up = [&] {
-            errors_.resize(cells.size());
-            for (std::size_t i = 0; i < cells.size(); ++i)
-                errors_[i] = cells[i].bend_error + (rig_ ? rig_->error(i) : 0);
-            return std::ranges::max(errors_);
-        };
         if (rig_) rig_->bind(cells, rest_vertices_, goal_.weights);
-        if (rig_ && (add_up() <= goal_.tolerance || goal_.resolution)) rig_->measure_in_all_poses(cells);
-        add_up();
+        if (rig_ && (add_up_errors() <= goal_.tolerance || goal_.resolution))
+            rig_->measure_in_all_poses(cells);
+        return add_up_errors();
     }
 
     /// Takes out the welded pieces that cost more cells than they would if exact. False if there are none.
@@ -163,10 +172,8 @@ private:
             if (is_marked[i] != 0 && !cells[i].can_bisect()) return false;
         }
         for (std::size_t i = 0; i < splits.size(); ++i) {
-            // Least squares then tends toward the least maximum, as in Lawson's algorithm.
-            static const float power = knob("POWER", 1);
-            cells[i].weight = std::pow(cells[i].weight, knob("DECAY", 0.7)) *
-                              std::pow(std::clamp(errors_[i] / threshold, knob("LOW", 0.3F), 1.5F), power);
+            // Least squares then tends toward the least maximum, as in Lawson's algorithm. Old weights fade.
+            cells[i].weight = std::pow(cells[i].weight, 0.7) * std::clamp(errors_[i] / threshold, 0.3F, 1.5F);
             if (auto& halves = splits[i]) {
                 cells.push_back(cells[i].with(std::move((*halves)[1])));
                 cells[i] = cells[i].with(std::move((*halves)[0]));

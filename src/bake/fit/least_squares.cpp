@@ -16,7 +16,7 @@ using Row = Eigen::RowVector4d;
 
 /// How strongly a vertex is drawn toward moving as the surface around it does, against the fit. Without that,
 /// one off the plane of a flat patch would be free to go anywhere.
-const double ridge = getenv("RIDGE") ? atof(getenv("RIDGE")) : 1e-3;
+constexpr double ridge = 5e-3;
 
 /// A cage vertex keeps the joints that matter most to it.
 constexpr std::size_t most_joints = 8;

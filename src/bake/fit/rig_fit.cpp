@@ -3,17 +3,15 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace tetray::fit {
 namespace {
 
-float knob(const char* name, float value) {
-    return getenv(name) ? atof(getenv(name)) : value;
-}
+constexpr std::size_t first_watched = 32;
+constexpr std::size_t watched_per_check = 24;
 
-const std::size_t first_watched = knob("WATCH", 32);
-const std::size_t watched_per_check = knob("MORE", 24);
+/// A cell is split if the mean errors of two of its components differ by this share of its largest.
+constexpr float least_gap = 0.1F;
 
 std::vector<Patch> patches_of(Span<const StudiedCell> cells) {
     std::vector<Patch> patches;
@@ -47,10 +45,10 @@ void RigFit::study(StudiedCell& cell) const {
 void RigFit::bind(Span<const StudiedCell> cells, Span<const Vec3> rest_vertices, CageWeights weights) {
     std::vector<WeightedCell> weighted;
     // What counts is the largest error, however finely a part is meshed.
-    static const float density = knob("DENS", 1);
+
     for (const StudiedCell& cell : cells)
-        weighted.push_back({cell.vertices, &cell.moments,
-                            cell.weight / std::pow(static_cast<double>(cell.probes.size()), density)});
+        weighted.push_back(
+            {cell.vertices, &cell.moments, cell.weight / static_cast<double>(cell.probes.size())});
     vertex_features_ = weights == CageWeights::fitted
                            ? solve_features(weighted, rest_vertices, features_, trials_.mesh())
                            : nearest_features(rest_vertices, features_, trials_.mesh());
@@ -89,7 +87,7 @@ std::optional<std::array<Surface, 2>> RigFit::split(const StudiedCell& cell, std
     const Vec3 worst =
         means[components.of[std::ranges::max_element(errors, {}, distance_from({0, 0, 0})) - errors.begin()]];
     const Vec3 opposite = std::ranges::max(means, {}, distance_from(worst));
-    static const float least_gap = knob("GAP", 0.3F);
+
     if (!(length(worst - opposite) > least_gap * worst_[index].distance)) return std::nullopt;
 
     const auto goes_with_worst = [&](std::size_t polygon) {

@@ -1,0 +1,132 @@
+// Levels of detail stay within a pixel, and only a viewpoint brings them.
+#include <algorithm>
+
+#include "core/rigs.h"
+#include "io/builtin/models.h"
+#include "support/devices.h"
+#include "support/errors.h"
+#include "support/files.h"
+#include "tetray/io.h"
+
+namespace tetray::test {
+namespace {
+
+TETRAY_SUITE_ON_EACH_DEVICE(Detail);
+
+constexpr float pixel_size = 1e-3F;
+
+/// Copies of unit diagonal, ever farther from the origin.
+std::vector<Transform> receding_row(const Asset& asset) {
+    const float scale = 1 / length(asset.rest_bounds().extent());
+    std::vector<Transform> row;
+    for (int i = 0; i < 9; ++i)
+        row.push_back(Transform::place({4 * std::pow(1.7F, static_cast<float>(i)), 0, 0},
+                                       {0, 40.0F * static_cast<float>(i), 0}, {scale, scale, scale}));
+    return row;
+}
+
+/// Points all over one copy's surface.
+std::vector<Vec3> points_on(const Scene& scene, std::uint32_t copy, Vec3 place) {
+    std::vector<Ray> rays =
+        rays_through({place - Vec3{0.5F, 0.5F, 0.5F}, place + Vec3{0.5F, 1, 0.5F}}, 1500, copy);
+    for (Ray& ray : rays) ray.mask = 1U << copy;
+    const std::vector<Hit> hits = scene.intersect_all(rays).hits;
+    std::vector<SurfacePoint> surfaces(hits.size());
+    scene.surfaces(hits, surfaces);
+    std::vector<Vec3> points(hits.size());
+    std::ranges::transform(surfaces, points.begin(), &SurfacePoint::position);
+    EXPECT_GT(points.size(), 20);
+    return points;
+}
+
+/// Whether each point has some of a copy's surface within `distance`.
+bool lies_near(const Scene& scene, std::uint32_t copy, Span<const Vec3> points, float distance) {
+    Random random(1);
+    return std::ranges::all_of(points, [&](Vec3 point) {
+        for (const std::size_t count : {16, 1000, 50'000}) {
+            std::vector<Ray> rays(count);
+            for (Ray& ray : rays) {
+                const Vec3 reach = random.direction() * distance;
+                ray = {.origin = point - reach, .direction = reach, .tmax = 2, .mask = 1U << copy};
+            }
+            if (std::ranges::count(occluded(scene, rays), 1) != 0) return true;
+        }
+        return false;
+    });
+}
+
+void expect_within_a_pixel(const Device& device, const Asset& asset,
+                           const std::function<void(Copies&)>& move) {
+    const std::vector<Transform> row = receding_row(asset);
+    std::vector<std::uint32_t> masks;
+    while (masks.size() < row.size()) masks.push_back(1U << masks.size());
+    std::array scenes{Scene(device), Scene(device)};
+    for (Scene& scene : scenes) {
+        Copies copies = scene.add(asset, row);
+        copies.set_masks(masks);
+        move(copies);
+    }
+    auto& [full, coarse] = scenes;
+    const CommitStats full_stats = full.commit();
+    EXPECT_LE(coarse.commit(Viewpoint{.pixel_size = pixel_size}).tetrahedra, full_stats.tetrahedra * 3 / 4);
+
+    const std::vector<std::uint8_t> levels = coarse.copies().front().levels();
+    EXPECT_TRUE(std::ranges::is_sorted(levels));
+    EXPECT_GE(levels.back(), levels.front() + 2);
+    for (std::uint32_t copy = 0; copy < row.size(); ++copy) {
+        const Vec3 place = row[copy].translation();
+        EXPECT_TRUE(lies_near(full, copy, points_on(coarse, copy, place), pixel_size * place.x)) << copy;
+        EXPECT_TRUE(lies_near(coarse, copy, points_on(full, copy, place), pixel_size * place.x)) << copy;
+    }
+
+    const std::vector<Ray> rays = rays_through(
+        {row.back().translation() - Vec3{1, 1, 1}, row.back().translation() + Vec3{1, 1, 1}}, 3000, 1);
+    for (const Hit& hit : coarse.intersect(rays))
+        ASSERT_TRUE(!hit || hit.triangle < asset.model().mesh.triangles.size());
+    coarse.commit();
+    EXPECT_TRUE(std::ranges::equal(coarse.intersect(rays), full.intersect(rays), identical));
+}
+
+TEST_P(Detail, EachFormStaysWithinAPixelOfFullDetail) {
+    const Model frog = builtin::skinned_creature(1);
+    const auto play = [](Copies& copies) { copies.set_clip(0, 0.6); };
+    expect_within_a_pixel(device(), bake(frog), [](Copies&) {});
+    expect_within_a_pixel(device(), bake(frog), play);
+    expect_within_a_pixel(device(), bake(frog, {.deform = Deform::cage}), play);
+    expect_within_a_pixel(device(), bake(puppet(20)), play);
+    expect_within_a_pixel(device(), bake(wobbling_sphere(20), {.deform = Deform::cage}), play);
+    expect_within_a_pixel(device(), bake(sphere(20), {.deform = Deform::cage, .tolerance = 0.002F}),
+                          [](Copies& copies) { copies.set_wind({.sway = 0.3F}, 1); });
+}
+
+TEST_P(Detail, APublicCharacterStaysWithinAPixelOfFullDetail) {
+    const auto folder = public_assets();
+    if (!folder) GTEST_SKIP() << "TETRAY_TEST_ASSETS is not set";
+    const Asset asset =
+        bake(load(*folder / "characters/mannequiny.glb"), {.deform = Deform::cage, .tolerance = 0.01F});
+    expect_within_a_pixel(device(), asset, [](Copies& copies) {
+        copies.set_clip(copies.asset().model().clips.size() - 1, 0.3);
+    });
+}
+
+TEST_P(Detail, AHitOnASimplifiedMeshNamesAPointOfTheModelNearby) {
+    const Asset asset = bake(sphere(40));
+    Scene scene(device());
+    const Copies copy = scene.add(asset);
+    scene.commit(Viewpoint{.eye = {20, 0, 0}, .pixel_size = pixel_size});
+    ASSERT_GT(copy.levels().front(), 0);
+    const Mesh& mesh = asset.model().mesh;
+    for (const Hit& hit : scene.intersect(rays_through(asset.rest_bounds(), 500, 1))) {
+        if (!hit) continue;
+        const auto [a, b, c] = mesh.triangles[hit.triangle];
+        const SurfacePoint point = scene.surface(hit);
+        EXPECT_LT(length(mesh.positions[a] * (1 - hit.u - hit.v) + mesh.positions[b] * hit.u +
+                         mesh.positions[c] * hit.v - point.position),
+                  0.25F);
+        EXPECT_GT(dot(point.shading_normal, normalize(point.position)), 0.999F);
+    }
+    EXPECT_THAT([&] { scene.commit(Viewpoint{.pixel_size = -1}); }, fails_with("pixel_size is -1"));
+}
+
+}  // namespace
+}  // namespace tetray::test
