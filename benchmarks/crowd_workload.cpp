@@ -14,15 +14,17 @@ namespace tetray::bench {
 namespace {
 
 /// How far vertices move between poses nearly half a clip apart, not counting the travel of the whole.
-double liveliness(const Skin& skin, const Clip& clip, std::size_t vertex_count) {
+double liveliness(const Skin& skin, const Model& model, std::size_t clip) {
+    const std::size_t vertex_count = model.mesh.positions.size();
+    const double duration = model.clips[clip].duration();
     constexpr int pairs = 5;
     constexpr double lag = 3.0 / 7;  // Not a half, which would miss a clip of two equal strides.
     std::vector<Vec3> early(vertex_count), late(vertex_count);
     double total = 0;
     for (int pair = 0; pair < pairs; ++pair) {
         const double phase = static_cast<double>(pair) / pairs;
-        skin.apply(skin.pose(clip, clip.duration() * phase, {}), 0, early);
-        skin.apply(skin.pose(clip, clip.duration() * (phase + lag), {}), 0, late);
+        skin.apply(skin.pose(clip, duration * phase, {}), 0, early);
+        skin.apply(skin.pose(clip, duration * (phase + lag), {}), 0, late);
         std::ranges::transform(late, early, late.begin(), std::minus());
         const Vec3 travel = std::reduce(late.begin(), late.end()) / static_cast<float>(vertex_count);
         for (const Vec3 move : late) total += length(move - travel);
@@ -37,9 +39,7 @@ std::size_t find_clip(const Asset& asset, const std::string& wanted) {
     if (wanted.empty()) {
         const Skin skin(asset);
         std::vector<double> scores(model.clips.size());
-        std::ranges::transform(model.clips, scores.begin(), [&](const Clip& clip) {
-            return liveliness(skin, clip, model.mesh.positions.size());
-        });
+        for (std::size_t clip = 0; clip < scores.size(); ++clip) scores[clip] = liveliness(skin, model, clip);
         return std::ranges::max_element(scores) - scores.begin();
     }
     std::vector<std::string> names(model.clips.size());

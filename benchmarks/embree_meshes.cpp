@@ -60,8 +60,7 @@ private:
 
     void play(const Skin& skin, Instant instant) const {
         const ObjectDescription& crowd = workload.scene.objects.front();
-        const Clip still;
-        const Clip& clip = instant.is_calm ? still : crowd.model->clips[crowd.clip.value_or(0)];
+        const std::optional<std::size_t> clip = instant.is_calm ? std::nullopt : crowd.clip;
         const std::vector<double> times = instant.clip_times(crowd);
         tbb::parallel_for(std::size_t{0}, copies.size(), [&](std::size_t instance) {
             const Skin::Pose own = skin.pose(clip, times[instance], copies[instance].to_world);

@@ -54,11 +54,12 @@ Skin::Skin(const Asset& asset) : model_(asset.model()), clips_(model_) {
     }
 }
 
-Skin::Pose Skin::pose(const Clip& clip, double time, const Transform& to_world) const {
+Skin::Pose Skin::pose(std::optional<std::size_t> clip, double time, const Transform& to_world) const {
     const Rig& rig = model_.rig;
     thread_local HostPose sampled;
-    const auto index = static_cast<std::uint32_t>(&clip - model_.clips.data());
-    clips_.sample(std::array{Play{index, 1, loop_time(time, clips_.durations()[index])}}, sampled);
+    const std::size_t index = clip.value_or(0);
+    const Play play{static_cast<std::uint32_t>(index), 1, loop_time(time, clips_.durations()[index])};
+    clips_.sample(Span(&play, clip ? 1 : 0), sampled);
     std::vector<Transform>& joints = sampled.joints;
     joints.emplace_back();
     const std::vector<float>& weights = sampled.morph_weights;

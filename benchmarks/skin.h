@@ -24,8 +24,8 @@ public:
     /// The asset must outlive the skin.
     explicit Skin(const Asset& asset);
 
-    /// The clip is one of the asset's own.
-    Pose pose(const Clip& clip, double time, const Transform& to_world) const;
+    /// Without a clip, the default pose.
+    Pose pose(std::optional<std::size_t> clip, double time, const Transform& to_world) const;
 
     /// Writes the vertices from `first` on, in world space.
     void apply(const Pose& pose, std::size_t first, Span<Vec3> posed) const;

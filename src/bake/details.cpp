@@ -71,11 +71,10 @@ bool has_trials(const AnimatedMesh& mesh) {
 Details::Details(const AssetData& full) : full_(full) {
     const AnimatedMesh& mesh = full.mesh();
     const std::optional<Trials> trials = has_trials(mesh) ? std::make_optional<Trials>(mesh) : std::nullopt;
-    std::array<std::vector<Triangle>, simplifying_distances.size()> candidates;
-    tbb::parallel_for(std::size_t{0}, candidates.size(), [&](std::size_t i) {
-        candidates[i] = simplify(mesh, full.rest_mesh(), trials ? &*trials : nullptr,
-                                 simplifying_distances[i] * mesh.diagonal());
-    });
+    std::array distances = simplifying_distances;
+    for (float& distance : distances) distance *= mesh.diagonal();
+    const std::vector<std::vector<Triangle>> candidates =
+        simplify(mesh, full.rest_mesh(), trials ? &*trials : nullptr, distances);
     std::vector<Span<const Triangle>> kept{mesh.model().mesh.triangles};
     for (const std::vector<Triangle>& triangles : candidates) {
         if (!triangles.empty() && static_cast<double>(triangles.size()) <=

@@ -54,8 +54,8 @@ std::vector<T> pick(const std::vector<T>& values, Span<const std::uint32_t> vert
 
 }  // namespace
 
-std::vector<Triangle> simplify(const AnimatedMesh& mesh, const RestMesh& rest, const Trials* trials,
-                               float distance) {
+std::vector<std::vector<Triangle>> simplify(const AnimatedMesh& mesh, const RestMesh& rest,
+                                            const Trials* trials, Span<const float> distances) {
     // How each vertex moves in a few poses is an attribute, so that joints keep the vertices that bend them.
     const std::size_t pose_count = trials != nullptr ? 8 : 0;
     const std::size_t count = rest.positions.size();
@@ -77,13 +77,17 @@ std::vector<Triangle> simplify(const AnimatedMesh& mesh, const RestMesh& rest, c
     // Without textures, the seams between flat faces need not stay.
     const unsigned options =
         meshopt_SimplifyErrorAbsolute | (mesh.model().images.empty() ? meshopt_SimplifyPermissive : 0);
-    std::vector<Triangle> result(rest.triangles.size());
-    const std::size_t indices = meshopt_simplifyWithAttributes(
-        result[0].data(), rest.triangles[0].data(), 3 * result.size(), &rest.positions[0].x, count,
-        sizeof(Vec3), reinterpret_cast<const float*>(moves.data()), pose_count * sizeof(Vec3), weights.data(),
-        weights.size(), is_locked.data(), 0, distance, options, nullptr);
-    result.resize(indices / 3);
-    return result;
+    std::vector<std::vector<Triangle>> results;
+    std::vector<Triangle> triangles(rest.triangles.begin(), rest.triangles.end());
+    for (std::size_t i = 0; i < distances.size() && !triangles.empty(); ++i) {
+        const std::size_t indices = meshopt_simplifyWithAttributes(
+            triangles[0].data(), triangles[0].data(), 3 * triangles.size(), &rest.positions[0].x, count,
+            sizeof(Vec3), reinterpret_cast<const float*>(moves.data()), pose_count * sizeof(Vec3),
+            weights.data(), weights.size(), is_locked.data(), 0, distances[i], options, nullptr);
+        triangles.resize(indices / 3);
+        results.push_back(triangles);
+    }
+    return results;
 }
 
 std::vector<StandIn> find_stand_ins(const RestMesh& full, Span<const Triangle> simplified) {

@@ -9,10 +9,10 @@
 
 namespace tetray {
 
-/// Removes what matters by less than about `distance`, at rest and in a few of the trial poses. Alpha-masked
-/// triangles stay as they are.
-std::vector<Triangle> simplify(const AnimatedMesh& mesh, const RestMesh& rest, const Trials* trials,
-                               float distance);
+/// For each of some growing distances, removes what matters by less than about that, at rest and in a few of
+/// the trial poses. Alpha-masked triangles stay as they are.
+std::vector<std::vector<Triangle>> simplify(const AnimatedMesh& mesh, const RestMesh& rest,
+                                            const Trials* trials, Span<const float> distances);
 
 /// A vertex of the full mesh, and a point of the simplified one that stands for it.
 struct StandIn {

@@ -125,7 +125,7 @@ MotionView Batch::motion_view(const PosedLevel& level) const {
 
 void Batch::pose(Span<const Transform> scene_transforms) {
     if (!needs_pose_) return;
-    if (motion_.rig == RigSource::clips) rig_poses_->sample(resident_->clips());
+    if (rig_poses_ && motion_.rig == RigSource::clips) rig_poses_->sample(resident_->clips());
     if (motion_.wind) {
         device_.backend().for_each(
             size_, AimWind{motion_.wind->wind, motion_.wind->time, asset_.rest_bounds(), first_instance_,

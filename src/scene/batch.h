@@ -25,7 +25,8 @@ public:
     /// Throws, and changes nothing, if the asset cannot move so. `plays_per_copy` is for a new pose of the
     /// rig, which the caller then fills in.
     void set_motion(const Motion& motion, std::optional<std::uint32_t> plays_per_copy = {});
-    RigPoses& rig_poses() { return *rig_poses_; }
+    /// Null unless the rig is posed.
+    RigPoses* rig_poses() { return rig_poses_ ? &*rig_poses_ : nullptr; }
 
     /// Takes the vertices of the cage or the mesh from host or device memory.
     void set_given_vertices(Form form, Span<const Vec3> vertices);

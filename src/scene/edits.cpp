@@ -161,7 +161,7 @@ void SceneState::set_clips(std::size_t index, Span<const Playback> playbacks, do
              max_blended_clips);
     const std::vector<Play> plays = checked_plays(batch, to_host(device, playbacks), per_copy, time);
     move(batch, with_rig(batch, RigSource::clips), per_copy);
-    if (batch.motion().rig != RigSource::none) batch.rig_poses().set_plays(plays);
+    if (RigPoses* poses = batch.rig_poses()) poses->set_plays(plays);
 }
 
 void SceneState::set_clip(std::size_t index, std::size_t clip, Span<const double> times) {
@@ -189,7 +189,7 @@ void SceneState::set_joints(std::size_t index, Span<const Transform> joints,
     check_in_range(device, batch, joints, "joint");
     check_in_range(device, batch, morph_weights, "morph weight");
     move(batch, with_rig(batch, RigSource::joints), 0);
-    if (batch.motion().rig != RigSource::none) batch.rig_poses().set_joints(joints, morph_weights);
+    if (RigPoses* poses = batch.rig_poses()) poses->set_joints(joints, morph_weights);
 }
 
 void SceneState::set_still(std::size_t index) {

@@ -2,26 +2,44 @@
 
 #include <algorithm>
 #include <map>
-
-#include "bake/leaf_vertices.h"
+#include <ranges>
 
 namespace tetray::fit {
 namespace {
 
-/// Tetrahedra that share no vertex may part, as two legs do, so they share no group.
-bool can_share_group(Span<const Cell> cells, Span<const std::uint32_t> members) {
-    LeafVertices<std::uint32_t> vertices;
-    std::array<unsigned, cluster_size> vertex_sets{};
-    for (std::size_t i = 0; i < members.size(); ++i) {
-        const Corners corners = vertices.add(cells[members[i]].vertices);
-        if (vertices.has_overflowed()) return false;
-        for (int index = 0; index < 4; ++index) vertex_sets[i] |= 1U << corner(corners, index);
+/// Grows each group by the cell that adds the fewest vertices. Cells that share no vertex may part, as two
+/// legs do, so they share no group.
+std::vector<std::vector<std::uint32_t>> find_groups(Span<const Cell> cells, std::size_t vertex_count) {
+    std::vector<std::vector<std::uint32_t>> cells_at(vertex_count);
+    for (std::uint32_t i = 0; i < cells.size(); ++i) {
+        for (const std::uint32_t vertex : cells[i].vertices) cells_at[vertex].push_back(i);
     }
-    unsigned reached = vertex_sets[0];
-    for (std::size_t pass = 0; pass < members.size(); ++pass) {
-        for (const unsigned set : vertex_sets) reached |= (set & reached) != 0 ? set : 0;
+    std::vector<std::vector<std::uint32_t>> groups;
+    std::vector<bool> is_taken(cells.size());
+    // Starting from one side leaves few stragglers.
+    for (const std::uint32_t seed : cells_at | std::views::join) {
+        if (is_taken[seed]) continue;
+        std::vector<std::uint32_t>& group = groups.emplace_back();
+        std::vector<std::uint32_t> vertices;
+        const auto is_new = [&](std::uint32_t vertex) {
+            return std::ranges::find(vertices, vertex) == vertices.end();
+        };
+        for (std::uint32_t next = seed; next != no_index && group.size() < cluster_size;) {
+            is_taken[next] = true;
+            group.push_back(next);
+            std::ranges::copy_if(cells[next].vertices, std::back_inserter(vertices), is_new);
+            next = no_index;
+            auto fewest = cluster_size - std::ssize(vertices) + 1;
+            for (const std::uint32_t vertex : vertices) {
+                for (const std::uint32_t other : cells_at[vertex]) {
+                    const auto added =
+                        is_taken[other] ? fewest : std::ranges::count_if(cells[other].vertices, is_new);
+                    if (added < fewest) std::tie(fewest, next) = std::pair(added, other);
+                }
+            }
+        }
     }
-    return std::ranges::all_of(vertex_sets, [&](unsigned set) { return (set & ~reached) == 0; });
+    return groups;
 }
 
 std::vector<Piece> pieces_of(const Cell& cell) {
@@ -80,20 +98,16 @@ std::vector<std::uint32_t> add_exact_cells(Span<const Triangle> triangles, Span<
 }
 
 void assemble(Span<const Cell> cells, const RestMesh& mesh, Cage& cage) {
-    std::vector<Box> boxes(cells.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        for (const std::uint32_t vertex : cells[i].vertices) boxes[i].grow(cage.rest_vertices[vertex]);
+    std::vector<std::uint32_t> order;
+    for (const std::vector<std::uint32_t>& group : find_groups(cells, cage.rest_vertices.size())) {
+        for (const std::uint32_t cell : group)
+            std::ranges::sort(cage.tetrahedra.emplace_back(cells[cell].vertices));
+        add_group(cage, order.size(), group.size());
+        order.insert(order.end(), group.begin(), group.end());
     }
-    const ClusteredTopology groups = build_tree(boxes, {cluster_size, [&](Span<const std::uint32_t> members) {
-                                                            return can_share_group(cells, members);
-                                                        }});
-    for (const std::uint32_t cell : groups.primitives)
-        std::ranges::sort(cage.tetrahedra.emplace_back(cells[cell].vertices));
-    for (std::size_t i = 0; i < groups.leaf_count(); ++i)
-        add_group(cage, groups.leaf_starts[i], groups.leaf(i).size());
 
     add_trees(cage, [&](std::uint32_t tetrahedron, Vec3 edge_lengths, std::uint32_t group) {
-        const std::vector<Piece> pieces = pieces_of(cells[groups.primitives[tetrahedron]]);
+        const std::vector<Piece> pieces = pieces_of(cells[order[tetrahedron]]);
         std::vector<const Piece*> pointers(pieces.size());
         std::ranges::transform(pieces, pointers.begin(), [](const Piece& piece) { return &piece; });
         return bake_static_tree(pointers, mesh, edge_lengths, group);

@@ -18,7 +18,7 @@ namespace {
 /// Along the longest axis of a rigged mesh, before any refinement: about as many as separate a figure's
 /// limbs, and fewer where the tolerance, as a fraction of the diagonal, is loose.
 float first_cells(float tolerance) {
-    return tolerance < 0.02F ? 6 : 3;
+    return tolerance < 0.02F ? 6 : 2;
 }
 
 /// Each round refines only cells whose error is above this share of the largest: that often mends their
@@ -26,7 +26,7 @@ float first_cells(float tolerance) {
 constexpr float worst_share = 0.7F;
 
 /// An exact piece takes about one cell for two triangles.
-constexpr double triangles_per_cell = 2;
+constexpr std::size_t triangles_per_cell = 2;
 
 Box bounds_of(Span<const Vec3> positions, Span<const Triangle> triangles, Span<const std::uint32_t> chosen) {
     Box bounds;
@@ -92,8 +92,7 @@ private:
 
     bool is_worth_refining(float error) const {
         const auto count = static_cast<double>(cells_.cells.size());
-        if (goal_.may_decline && !rig_ &&
-            count * triangles_per_cell > static_cast<double>(rest_.triangles.size()))
+        if (goal_.may_decline && cells_.cells.size() * triangles_per_cell > rest_.triangles.size())
             return false;
         // Once a cage is fine enough to tell, halving its error takes at least twice the cells.
         constexpr double telling_count = 4096, doubt = 8;
@@ -133,18 +132,19 @@ private:
     /// Takes out the welded pieces that cost more cells than they would if exact. False if there are none.
     bool decline_pieces() {
         const Welds& welds = rig_->welds();
-        std::vector<double> shares(welds.pieces.size());
+        // A cell that other pieces need too would stay.
+        std::vector<std::size_t> own_cells(welds.pieces.size());
+        const auto piece_of = [&](const Polygon& polygon) { return welds.piece_of[polygon.triangle]; };
         for (const Cell& cell : cells_.cells) {
-            const double share = 1 / static_cast<double>(cell.surface.polygons.size());
-            for (const Polygon& polygon : cell.surface.polygons)
-                shares[welds.piece_of[polygon.triangle]] += share;
+            const std::vector<Polygon>& polygons = cell.surface.polygons;
+            if (std::ranges::count(polygons, piece_of(polygons.front()), piece_of) == std::ssize(polygons))
+                ++own_cells[piece_of(polygons.front())];
         }
         const auto is_dear = [&](std::size_t piece) {
-            return shares[piece] * triangles_per_cell >
-                   static_cast<double>(welds.pieces[piece].triangles.size() + 1);
+            return own_cells[piece] * triangles_per_cell > welds.pieces[piece].triangles.size() + 1;
         };
         const std::size_t known = exact_triangles_.size();
-        for (std::size_t piece = 0; piece < shares.size(); ++piece) {
+        for (std::size_t piece = 0; piece < own_cells.size(); ++piece) {
             if (is_dear(piece))
                 std::ranges::copy(welds.pieces[piece].triangles, std::back_inserter(exact_triangles_));
         }
