@@ -18,6 +18,7 @@ constexpr Limits fps_limits{0.001, 1e6};
 constexpr Limits frame_limits{0, 1e7, true};
 constexpr Limits thread_limits{0, 1024, true};
 constexpr Limits side_limits{1, max_picture_side, true};
+constexpr Limits lod_limits{0, max_picture_side};
 constexpr Limits sample_limits{1, max_samples, true};
 
 /// CLI11's own conversion reads "010" as octal, and its ranges let NaN through.
@@ -56,6 +57,8 @@ FrameRange to_frames(std::string_view text) {
     return frames;
 }
 
+}  // namespace
+
 void add_output(CLI::App& app, std::string& path, const std::array<std::string, 2>& extensions,
                 const std::string& help) {
     const auto check = [=](const std::string& name) {
@@ -66,9 +69,11 @@ void add_output(CLI::App& app, std::string& path, const std::array<std::string, 
 }
 
 void add_scene_options(CLI::App& app, SceneArguments& scene) {
-    app.add_option("SCENE", scene.scene,
-                   fmt::format("A scene file (.toml), a model (.glb, .gltf) or a built-in scene ({})",
-                               fmt::join(builtin_scene_names(), ", ")))
+    app.add_option(
+           "SCENE", scene.scene,
+           fmt::format("A scene file (.toml), a model (.glb, .gltf, .obj, .ply, .stl, .fbx, .tetray), a "
+                       "numbered sequence such as 'walk_####.obj', or a built-in scene ({})",
+                       fmt::join(builtin_scene_names(), ", ")))
         ->required()
         ->type_name("");
     add_number(app, "--time", scene.time, time_limits, "Seconds on the clock of wind and clips [0]");
@@ -85,6 +90,8 @@ void add_scene_options(CLI::App& app, SceneArguments& scene) {
     app.add_flag("--allow-outside-files", scene.load.allow_outside_files,
                  "Let a model read buffers and images outside its own folder");
 }
+
+namespace {
 
 void add_options(CLI::App& app, RenderCommand& command) {
     RenderOptions& options = command.options;
@@ -106,6 +113,16 @@ void add_options(CLI::App& app, RenderCommand& command) {
                fmt::format("Per pixel [{}]", options.samples));
     add_number(app, "--seed", options.seed, seed_limits, "Picks the samples [0]");
     app.add_option("--integrator", "How light is gathered [direct]")->check(CLI::IsMember({"direct"}));
+    CLI::Option* lod = add_number(app, "--lod", command.lod_pixels, lod_limits,
+                                  "Simplify far copies, moving no surface by more than this many pixels")
+                           ->type_name("[PIXELS]")
+                           ->expected(0, 1)
+                           ->default_str("1");
+    app.add_option_function<std::string>(
+           "--show", [&command](const std::string& /*what*/) { command.shows_error = true; },
+           "Colour each triangle by its cage's error")
+        ->transform(CLI::IsMember({"error"}, CLI::ignore_case))
+        ->excludes(lod);
 }
 
 void add_options(CLI::App& app, CastCommand& command) {
@@ -151,6 +168,7 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     };
     add_command(RenderCommand{}, "render", "Make a picture, or numbered frames");
     add_command(CastCommand{}, "cast", "Trace a table of rays");
+    add_command(ExportCommand{}, "export", "Write the posed geometry that rays see");
     add_command(InfoCommand{}, "info", "Count a scene's triangles, tetrahedra and memory");
     add_command(DevicesCommand{}, "devices", "List the devices that can trace");
 

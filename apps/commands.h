@@ -7,8 +7,8 @@
 #include <string>
 #include <variant>
 
-#include "tetray/asset.h"
-#include "tetray/io.h"
+#include "export_command.h"
+#include "scene_arguments.h"
 #include "tetray/render.h"
 
 namespace tetray::cli {
@@ -17,18 +17,6 @@ namespace tetray::cli {
 class UsageError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
-};
-
-/// What all commands on a scene take.
-struct SceneArguments {
-    std::string scene;
-    std::string device = "auto";
-    int threads = 0;
-    std::optional<Deform> deform;
-    std::optional<float> tolerance;
-    bool no_alpha = false;
-    std::optional<double> time;
-    LoadOptions load;
 };
 
 /// Both ends are included.
@@ -43,6 +31,8 @@ struct RenderCommand {
     std::optional<FrameRange> frames;
     double fps = 30;
     RenderOptions options;
+    std::optional<float> lod_pixels;
+    bool shows_error = false;
 
     void run() const;
 };
@@ -67,7 +57,7 @@ struct DevicesCommand {
     void run() const;
 };
 
-using Command = std::variant<RenderCommand, CastCommand, InfoCommand, DevicesCommand>;
+using Command = std::variant<RenderCommand, CastCommand, ExportCommand, InfoCommand, DevicesCommand>;
 
 /// Gives nothing if the arguments ask for help or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_arguments(int count, const char* const* arguments);

@@ -10,10 +10,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string_view name_of_form(Form form) {
-    return form == Form::cage ? "cage" : form == Form::exact ? "exact" : "rigid";
-}
-
 std::array<float, 3> to_array(Vec3 v) {
     return {v.x, v.y, v.z};
 }
@@ -26,9 +22,10 @@ Json to_json(const Copies& copies) {
     return {{"model", asset.model().name},
             {"copies", copies.size()},
             {"first_instance", copies.first_instance()},
-            {"form", name_of_form(copies.form())},
+            {"form", name_of(copies.form())},
             {"triangles", asset.model().mesh.triangles.size()},
             {"tetrahedra", copies.tetrahedra()},
+            {"max_error", copies.max_error()},
             {"clips", clips}};
 }
 
@@ -57,7 +54,9 @@ void print_object(std::size_t index, const Copies& copies) {
     print_line(stdout, "  each",
                fmt::format("{} triangles, {} tetrahedra", grouped(model.mesh.triangles.size()),
                            grouped(copies.tetrahedra())));
-    print_line(stdout, "  form", name_of_form(copies.form()));
+    print_line(stdout, "  form", name_of(copies.form()));
+    if (copies.form() != Form::rigid)
+        print_line(stdout, "  max_error", fmt::format("{:.3g}", copies.max_error()));
     for (std::size_t i = 0; i < model.clips.size(); ++i) {
         print_line(stdout, fmt::format("  clip {}", i),
                    fmt::format("{:?}, {:g} s", model.clips[i].name, model.clips[i].duration()));

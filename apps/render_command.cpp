@@ -1,4 +1,6 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "device/backend.h"
 #include "io/files.h"
@@ -75,6 +77,25 @@ void save(const Picture& picture, const std::filesystem::path& path) {
     }
 }
 
+/// Of the last picture.
+void print_levels(const Scene& scene) {
+    std::vector<std::uint64_t> counts(1);
+    for (const Copies& copies : scene.copies()) {
+        for (const std::size_t level : copies.levels()) {
+            counts.resize(std::max(counts.size(), level + 1));
+            ++counts[level];
+        }
+    }
+    print_line(stderr, "levels", fmt::format("{} copies, from full detail down", fmt::join(counts, " + ")));
+}
+
+void print_error_scale(float largest) {
+    print_line(stderr, "error",
+               largest > 0
+                   ? fmt::format("0 (dark blue) to {:.3g} (yellow), of each model's diagonal", largest)
+                   : "0 everywhere; only a moving cage errs (see --deform cage)");
+}
+
 }  // namespace
 
 void RenderCommand::run() const {
@@ -85,23 +106,35 @@ void RenderCommand::run() const {
     const Camera camera =
         opened.animated.camera(static_cast<float>(options.width) / static_cast<float>(options.height));
 
+    std::optional<Viewpoint> viewpoint;
+    if (lod_pixels) {
+        viewpoint = camera.viewpoint(options.width, options.height);
+        viewpoint->max_pixels = *lod_pixels;
+    }
+    std::optional<ErrorView> errors;
+    if (shows_error) errors.emplace(opened.animated.scene(), camera);
+    const Lighting& lighting = errors ? errors->lighting : opened.lighting;
+
     CommitTimes times;
     double render_ms = 0;
     {
         Progress progress(fmt::format("Rendering on {}", name_of(device.info().kind)));
         for (std::size_t shot = 0; shot < shots.size(); ++shot) {
-            times.add(opened.animated.pose(shots.time(shot)));
+            times.add(opened.animated.pose(shots.time(shot), viewpoint));
             RenderOptions watched = options;
             watched.progress = [&](double done) {
                 progress.show((static_cast<double>(shot) + done) / static_cast<double>(shots.size()));
             };
             Stopwatch stopwatch;
-            const Picture picture = render(opened.animated.scene(), camera, opened.lighting, watched);
+            Picture picture = render(opened.animated.scene(), camera, lighting, watched);
+            if (errors) ErrorView::draw_legend(picture);
             render_ms += stopwatch.lap();
             device.backend().on_host([&] { save(picture, shots.path(shot)); });
         }
     }
     times.print(scene, opened, "render", render_ms);
+    if (viewpoint) print_levels(opened.animated.scene());
+    if (errors) print_error_scale(errors->largest);
     shots.print_where();
 }
 

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <tuple>
+
 namespace tetray::cli {
 namespace {
 
@@ -13,10 +18,58 @@ std::string in_bytes(std::uint64_t bytes) {
                            : fmt::format("{:.1f} MB", size / megabyte);
 }
 
+/// The copies of one bake that bend in one way.
+struct BentCopies {
+    std::string model;
+    Form form = Form::exact;
+    std::size_t tetrahedra = 0;
+    std::uint64_t count = 0;
+    std::optional<float> max_error;  ///< Absent where it would have to be measured.
+};
+
+std::vector<BentCopies> bent_copies(const AnimatedScene& animated) {
+    std::vector<BentCopies> kinds;
+    std::map<std::tuple<const AssetData*, std::size_t, bool>, std::size_t> places;
+    const std::vector<Copies> objects = animated.scene().copies();
+    for (std::size_t index = 0; index < objects.size(); ++index) {
+        const Copies& copies = objects[index];
+        if (copies.size() == 0 || copies.form() == Form::rigid) continue;
+        const Asset asset = copies.asset();
+        const bool is_known = !asset.options().cage_resolution || !animated.has_wind(index);
+        const auto [place, is_new] =
+            places.try_emplace({&asset.data(), copies.tetrahedra(), is_known}, kinds.size());
+        if (is_new) kinds.push_back({asset.model().name, copies.form(), copies.tetrahedra()});
+        BentCopies& kind = kinds[place->second];
+        kind.count += copies.size();
+        if (is_known) kind.max_error = std::max(kind.max_error.value_or(0), copies.max_error());
+    }
+    return kinds;
+}
+
+void print_forms(const AnimatedScene& animated) {
+    constexpr std::size_t most_lines = 5;
+    const std::vector<BentCopies> kinds = bent_copies(animated);
+    const std::size_t shown = kinds.size() > most_lines ? most_lines - 1 : kinds.size();
+    for (const BentCopies& kind : Span(kinds).first(shown)) {
+        std::string text = fmt::format("{} x {}: {}", grouped(kind.count), kind.model, name_of(kind.form));
+        if (kind.form == Form::cage) {
+            text += fmt::format(" of {} tetrahedra", grouped(kind.tetrahedra));
+            if (kind.max_error) text += fmt::format(", max_error {:.3g}", *kind.max_error);
+        }
+        print_line(stderr, "form", text);
+    }
+    if (shown < kinds.size())
+        print_line(stderr, "form", fmt::format("{} more; see tetray info", grouped(kinds.size() - shown)));
+}
+
 }  // namespace
 
 std::string_view name_of(DeviceKind kind) {
     return kind == DeviceKind::cuda ? "cuda" : "cpu";
+}
+
+std::string_view name_of(Form form) {
+    return form == Form::cage ? "cage" : form == Form::exact ? "exact" : "rigid";
 }
 
 std::string grouped(std::uint64_t count) {
@@ -70,6 +123,7 @@ void CommitTimes::print(const SceneArguments& arguments, const OpenScene& scene,
     };
     print_device(stderr, arguments, scene.animated.scene().device());
     print_sizes(stderr, last_);
+    print_forms(scene.animated);
     print_time("load", scene.load_ms, 1);
     print_time("bake", scene.animated.bake_ms(), 1);
     print_time("pose", pose_ms_, commits_);

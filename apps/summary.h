@@ -13,6 +13,9 @@ namespace tetray::cli {
 /// "cpu" or "cuda".
 std::string_view name_of(DeviceKind kind);
 
+/// "rigid", "exact" or "cage".
+std::string_view name_of(Form form);
+
 /// With commas between the thousands.
 std::string grouped(std::uint64_t count);
 
@@ -29,8 +32,8 @@ class CommitTimes {
 public:
     void add(const CommitStats& stats);
 
-    /// Prints device, sizes and times to standard error. `work` names the stage that used the commits, and
-    /// `work_ms` is its total. Over several commits, times are means.
+    /// Prints device, sizes, forms and times to standard error. `work` names the stage that used the commits,
+    /// and `work_ms` is its total. Over several commits, times are means.
     void print(const SceneArguments& arguments, const OpenScene& scene, std::string_view work,
                double work_ms) const;
 

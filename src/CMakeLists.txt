@@ -33,11 +33,13 @@ add_library(tetray_core
     device/cuda/trace.cu
     device/device.cpp
     scene/batch.cpp
+    scene/cage_meshes.cpp
     scene/commit.cpp
     scene/detail.cpp
     scene/edits.cpp
     scene/kernels.cu
     scene/motion.cpp
+    scene/posed_geometry.cpp
     scene/posed_level.cpp
     scene/queries.cpp
     scene/resident.cpp

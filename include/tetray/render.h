@@ -62,6 +62,9 @@ struct Lighting {
     std::optional<Environment> environment = Environment{.sky = Sky{}};
     /// Multiplies the colour of each copy, by `Hit::instance`. Copies past the end keep their colour.
     std::vector<Vec3> tints = {};
+    /// Replaces the materials of each of `Scene::copies()` with plain colours: one for each of its model's
+    /// triangles, or one for all. Those with none, or past the end, keep their materials.
+    std::vector<std::vector<Vec3>> triangle_colors = {};
 };
 
 struct RenderOptions {
@@ -86,5 +89,20 @@ struct Picture {
 /// Renders on the scene's device. A seed gives the same picture at any thread count.
 Picture render(const Scene& scene, const Camera& camera, const Lighting& lighting = {},
                const RenderOptions& options = {});
+
+/// Shows where cages err.
+struct ErrorView {
+    /// White light from the camera's side, and each triangle coloured by `Copies::triangle_errors`: from dark
+    /// blue at 0, through green, to yellow at `largest`.
+    Lighting lighting;
+    float largest = 0;
+
+    /// Measures the errors, which do not depend on the time.
+    ErrorView(const Scene& scene, const Camera& camera);
+
+    /// Draws the ramp along the bottom, with 0 at the left and a tick at each quarter. A picture under 64
+    /// pixels a side is left as it is.
+    static void draw_legend(Picture& picture);
+};
 
 }  // namespace tetray

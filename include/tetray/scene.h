@@ -74,6 +74,14 @@ public:
     /// Each copy's level of detail in the last commit; 0 is full detail.
     std::vector<std::uint8_t> levels() const;
 
+    /// The triangles that rays see of one copy in the last commit, in world space; only positions and
+    /// triangles are filled in. Without a cage they are the model's own, or its level of detail's. With one
+    /// they are the pieces that it cut, which share a vertex wherever they meet. Alpha masks are not applied,
+    /// and a copy that was left out is empty. It is a query: uncommitted edits are an error.
+    Mesh posed_mesh(std::size_t copy) const;
+    /// Likewise the faces of that copy's tetrahedra, each once; empty in any other form.
+    Mesh posed_cage(std::size_t copy) const;
+
     /// Object to world. Each must be invertible.
     void set_transforms(Span<const Transform> transforms);
 

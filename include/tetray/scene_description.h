@@ -16,6 +16,12 @@
 
 namespace tetray {
 
+/// One clip's part in a blend.
+struct ClipShare {
+    std::size_t clip = 0;
+    float weight = 1;  ///< Against the others.
+};
+
 /// Copies of one model, and how they move.
 struct ObjectDescription {
     std::shared_ptr<const Model> model;  ///< Objects that share a model and its options share one bake.
@@ -24,6 +30,14 @@ struct ObjectDescription {
     std::optional<Wind> wind;
     std::optional<std::size_t> clip;
     std::vector<double> clip_offsets;  ///< Seconds added to the clip's time: none, or one for each copy.
+    std::vector<double>
+        clip_speeds;               ///< Seconds of the clip to one of the clock: none, or one for each copy.
+    std::vector<ClipShare> blend;  ///< If given, these all play in place of `clip`.
+
+    /// The blend, or else the clip alone, or nothing.
+    std::vector<ClipShare> played_clips() const {
+        return blend.empty() && clip ? std::vector{ClipShare{*clip}} : blend;
+    }
 };
 
 /// The parts of a camera that are known when the rest is left to framing.

@@ -1,5 +1,6 @@
 #include "render/materials.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "render/checks.h"
@@ -37,10 +38,26 @@ Span<const MaterialView> upload_model(const Model& model, Span<const float> srgb
     return storage.upload(views);
 }
 
+Span<const Span<const Vec3>> upload_triangle_colors(const Scene& scene, const Lighting& lighting,
+                                                    Storage& storage) {
+    const std::vector<Copies> objects = scene.copies();
+    std::vector<Span<const Vec3>> views;
+    for (std::size_t i = 0; i < std::min(objects.size(), lighting.triangle_colors.size()); ++i) {
+        const std::vector<Vec3>& colors = lighting.triangle_colors[i];
+        const Asset asset = objects[i].asset();
+        const std::size_t triangles = asset.model().mesh.triangles.size();
+        if (colors.size() > 1 && colors.size() != triangles)
+            fail("{}: {} colours were given for {} triangles", asset.model().name, colors.size(), triangles);
+        for (const Vec3 color : colors) check_color("a triangle's colour", color);
+        views.push_back(storage.share(colors));
+    }
+    return storage.upload(views);
+}
+
 }  // namespace
 
-MaterialsView upload_materials(const Scene& scene, const std::vector<Vec3>& tints, Storage& storage) {
-    for (const Vec3 tint : tints) check_color("a tint", tint);
+MaterialsView upload_materials(const Scene& scene, const Lighting& lighting, Storage& storage) {
+    for (const Vec3 tint : lighting.tints) check_color("a tint", tint);
     const Span<const float> srgb_table = upload_srgb_table(storage);
     std::unordered_map<const Model*, Span<const MaterialView>> by_model;
     std::vector<Span<const MaterialView>> by_copies;
@@ -50,7 +67,8 @@ MaterialsView upload_materials(const Scene& scene, const std::vector<Vec3>& tint
         if (is_new) entry->second = upload_model(asset.model(), srgb_table, storage);
         by_copies.push_back(entry->second);
     }
-    return {storage.upload(by_copies), storage.share(tints)};
+    return {storage.upload(by_copies), storage.share(lighting.tints),
+            upload_triangle_colors(scene, lighting, storage)};
 }
 
 }  // namespace tetray

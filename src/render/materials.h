@@ -7,7 +7,7 @@
 
 #include "device/storage.h"
 #include "geometry/texture_lookup.h"
-#include "tetray/scene.h"
+#include "tetray/render.h"
 
 namespace tetray {
 
@@ -40,20 +40,30 @@ struct Reflectance {
 struct MaterialsView {
     Span<const Span<const MaterialView>> by_copies;
     Span<const Vec3> tints;
+    Span<const Span<const Vec3>> triangle_colors;
 
-    TETRAY_HD Reflectance at(const SurfacePoint& point, std::uint32_t instance) const {
+    TETRAY_HD Reflectance at(const SurfacePoint& point, const Hit& hit) const {
+        Reflectance reflectance = untinted(point, hit.triangle);
+        if (hit.instance < tints.size()) reflectance.color = reflectance.color * tints[hit.instance];
+        return reflectance;
+    }
+
+    TETRAY_HD Reflectance untinted(const SurfacePoint& point, std::uint32_t triangle) const {
+        if (point.copies < triangle_colors.size()) {
+            const Span<const Vec3> colors = triangle_colors[point.copies];
+            if (!colors.empty()) return {colors[colors.size() == 1 ? 0 : triangle], 0};
+        }
         const MaterialView& material = by_copies[point.copies][point.material];
         const ImageView& image = material.image;
         Vec3 color = material.base_color * Vec3{point.color.x, point.color.y, point.color.z};
         if (!image.pixels.empty()) {
             color = color * sample_texture(material.texture, image.width, image.height, point.uv, image);
         }
-        if (instance < tints.size()) color = color * tints[instance];
         return {color, material.translucency};
     }
 };
 
-/// Checks the tints. The view lasts as long as all three arguments.
-MaterialsView upload_materials(const Scene& scene, const std::vector<Vec3>& tints, Storage& storage);
+/// Checks the lighting's tints and triangle colours. The view lasts as long as all three arguments.
+MaterialsView upload_materials(const Scene& scene, const Lighting& lighting, Storage& storage);
 
 }  // namespace tetray

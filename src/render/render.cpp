@@ -35,7 +35,7 @@ public:
           camera_(make_view(camera, options.width, options.height)),
           lights_(make_view(lighting)),
           storage_(scene.device()),
-          materials_(upload_materials(scene, lighting.tints, storage_)) {
+          materials_(upload_materials(scene, lighting, storage_)) {
         const std::uint32_t samples = std::min(options.samples, max_samples_per_batch);
         const std::uint32_t pixels = std::min(rays_per_batch(backend()) / samples, tiling_.size());
         const std::size_t rays = std::size_t{pixels} * samples;

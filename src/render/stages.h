@@ -66,7 +66,7 @@ struct ShadeDirect {
         if (hit) {
             SurfacePoint point = wave.points[i];
             point.shading_normal = plausible_shading_normal(point);
-            const Reflectance reflectance = materials.at(point, hit.instance);
+            const Reflectance reflectance = materials.at(point, hit);
             const Sampler sampler = batch.sampler(i);
             sun = sample_sun(lights, point, -direction, reflectance, sampler.draw(SampleUse::sun));
             environment = sample_environment(lights, point, -direction, reflectance,

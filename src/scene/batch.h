@@ -40,6 +40,9 @@ public:
     /// Full detail comes first.
     Span<const PosedLevel> levels() const { return levels_; }
     const Seat* seats() const { return seats_.empty() ? nullptr : device_seats_.data(); }
+    const PosedLevel& level_of(std::size_t copy) const {
+        return levels_[seats_.empty() ? 0 : seats_[copy].level];
+    }
     MotionView motion_view(const PosedLevel& level) const;
     std::vector<std::uint8_t> level_of_each() const;
 

@@ -51,6 +51,7 @@ CommitStats SceneState::commit(const std::optional<Viewpoint>& viewpoint) {
 
     pending = {false, false, false};
     snapshot = top_tree.snapshot();
+    left_out = stats.left_out;
     count(*this, stats);
     return stats;
 }

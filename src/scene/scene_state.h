@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "scene/cage_meshes.h"
 #include "scene/top_tree.h"
 
 namespace tetray {
@@ -45,6 +46,11 @@ public:
     TopTree top_tree;
     PendingWork pending;
     std::optional<Snapshot> snapshot;
+    std::vector<std::uint32_t> left_out;  ///< By the last commit, ascending.
+
+    /// Made by the first `Copies::posed_mesh` or `posed_cage` that needs them, for all later ones.
+    LazyMap<const Cage*, JoinedPieces> joined_pieces;
+    LazyMap<const Cage*, std::vector<Triangle>> cage_faces;
 
 private:
     void move(Batch& batch, const Motion& motion, std::optional<std::uint32_t> plays_per_copy = {});

@@ -2,8 +2,8 @@ find_package(nlohmann_json REQUIRED)
 
 tetray_add_test(tetray-cli-tests
     SOURCES
-        cast_test.cpp command.cpp info_test.cpp ray_table_test.cpp render_test.cpp scene_file_test.cpp
-        usage_test.cpp
+        cast_test.cpp command.cpp export_test.cpp info_test.cpp ray_table_test.cpp render_test.cpp
+        scene_file_test.cpp usage_test.cpp
     LIBRARIES tetray::io nlohmann_json::nlohmann_json)
 target_compile_definitions(tetray-cli-tests PRIVATE TETRAY_BUILT_COMMAND="$<TARGET_FILE:tetray>")
 add_dependencies(tetray-cli-tests tetray)

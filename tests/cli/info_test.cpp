@@ -46,10 +46,12 @@ TEST_P(Info, CountsEveryCopyAndNamesItsForm) {
     EXPECT_EQ(objects[1].at("clips").at(1), Json({{"name", "Sink"}, {"duration", 2}}));
     EXPECT_EQ(objects[2].at("form"), "cage");
     EXPECT_EQ(objects[2].at("first_instance"), 4);
+    EXPECT_EQ(objects[1].at("max_error"), 0);
+    EXPECT_GT(objects[2].at("max_error"), 0);
     EXPECT_GT(info.at("tetrahedra"), 0);
     EXPECT_EQ(info.at("tetrahedra"), 1000 * objects[2].at("tetrahedra").get<int>());
     EXPECT_THAT(shop.succeed("info scene.toml").output,
-                testing::AllOf(HasSubstr("2,008"), HasSubstr("\"Sink\", 2 s")));
+                testing::AllOf(HasSubstr("2,008"), HasSubstr("max_error"), HasSubstr("\"Sink\", 2 s")));
 }
 
 TEST_P(Info, TheCommandLineOverridesTheFile) {
@@ -62,6 +64,21 @@ TEST_P(Info, TheCommandLineOverridesTheFile) {
     };
     EXPECT_EQ(tetrahedra("--deform exact"), 0);
     EXPECT_GT(tetrahedra("--tolerance 0.001"), tetrahedra(""));
+}
+
+TEST_P(Info, SummariesNameEachFormAndStayShort) {
+    const Workshop shop(GetParam());
+    const auto summary = [&](const std::string& scene) {
+        shop.write("scene.toml", scene);
+        return shop.succeed("render scene.toml -o a.png --size 8x8 --samples 1").messages;
+    };
+    EXPECT_THAT(summary(three_forms),
+                testing::AllOf(testing::ContainsRegex("3 x .*moving.gltf: exact\n"),
+                               testing::ContainsRegex("1,000 x .*square.gltf: cage of [0-9]+ tetrahedra\n")));
+    std::string many;
+    for (int i = 1; i <= 9; ++i)
+        many += fmt::format("[[object]]\nmodel = 'moving.gltf'\ndeform = 'cage'\ntolerance = 0.0{}\n", i);
+    EXPECT_THAT(summary(many), testing::AllOf(HasSubstr("tetrahedra, max_error "), HasSubstr(" 5 more")));
 }
 
 void expect_reference_hits(const Workshop& shop, const std::filesystem::path& assets, const Json& reference) {

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -98,6 +99,40 @@ TEST_P(RenderCommand, FramingHoldsTheWholeMotionAtAnyFieldOfView) {
             EXPECT_GT(covered, side) << camera << " at " << time;
         }
     }
+}
+
+TEST_P(RenderCommand, ShowsErrorFromDarkBlueToYellowAboveALegend) {
+    const Workshop shop(GetParam());
+    // Pixels are 1/16 wide. The left square is still; the right one bends through too coarse a cage.
+    shop.write("scene.toml", R"(
+        camera = { eye = [0, 0, 2], target = [0, 0, 0], fov = 90 }
+        object = [{ model = "square.gltf", position = [-1.5, 0, 0] },
+                  { model = "square.gltf", position = [0.5, 0, 0], sway = 0.05, cage_resolution = 1 }])");
+    const std::string command = "scene.toml --size 64x64 --samples 64 --show error";
+    const std::vector<Vec3> pixels = render_pixels(shop, command);
+    const Vec3 least = pixels.at(62 * 64 + 16), most = pixels.at(62 * 64 + 48);
+    EXPECT_TRUE(least.z > least.y && most.y > 4 * most.z && most.y > 4 * least.z);
+    EXPECT_LT(length(pixels.at(24 * 64 + 16) - least), 0.02);
+    EXPECT_LT(std::min(length(pixels.at(20 * 64 + 44) - most), length(pixels.at(28 * 64 + 52) - most)), 0.05);
+    EXPECT_THAT(shop.succeed("render -o a.png " + command).messages, HasSubstr("0 (dark blue) to 0.0"));
+}
+
+TEST_P(RenderCommand, LevelsOfDetailAreUsedOnlyWhenAskedFor) {
+    const Workshop shop(GetParam());
+    constexpr int side = 40;
+    std::string hill;
+    for (int i = 0; i < side * side; ++i) {
+        const int x = i % side, y = i / side;
+        hill += fmt::format("v {} {} {}\n", x, y, (x * x + y * y) / 100.0);
+        if (x > 0 && y > 0) hill += fmt::format("f -1 -2 {} {}\n", -side - 2, -side - 1);
+    }
+    shop.write("hill.obj", hill);
+    const auto summary = [&](const std::string& options) {
+        return shop.succeed("render hill.obj -o a.png --size 16x16 " + options).messages;
+    };
+    EXPECT_THAT(summary(""), testing::Not(HasSubstr("levels")));
+    EXPECT_THAT(summary("--lod"), HasSubstr("levels      0 + "));
+    EXPECT_THAT(summary("--lod 0"), HasSubstr("levels      1 copies"));
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ TEST(SceneFile, ReadsEveryKey) {
         sway = 0.125
         deform = "cage"
         tolerance = 0.25
-        cage_resolution = [2, 3, 4])");
+        cage_resolution = [2, 3, 4]
+        weights = "nearest-vertex")");
     const Camera camera = scene.camera.value_or(Camera{});
     EXPECT_EQ(std::tuple(camera.eye, camera.target, camera.up, camera.fov),
               std::tuple(Vec3{1, 2, 3}, Vec3{4, 5, 6.5}, Vec3{0, 0, 1}, 30));
@@ -55,6 +56,7 @@ TEST(SceneFile, ReadsEveryKey) {
     EXPECT_EQ(object.bake.deform, Deform::cage);
     EXPECT_EQ(object.bake.tolerance, 0.25);
     EXPECT_EQ(object.bake.cage_resolution, (std::array{2, 3, 4}));
+    EXPECT_EQ(object.bake.weights, CageWeights::nearest_vertex);
 }
 
 TEST(SceneFile, HasOnlyTheLightsThatItNamesIfItNamesAny) {
@@ -121,6 +123,17 @@ TEST(SceneFile, ScatterFollowsFromItsSeedAlone) {
     EXPECT_EQ(phases(2), phases(3));
 }
 
+TEST(SceneFile, EachCopyDrawsItsSpeedFromTheRange) {
+    const auto speeds = [](const std::string& scatter) {
+        return read_object("speed = [0.5, 1.5]\nscatter = " + scatter).clip_speeds;
+    };
+    const std::vector<double> many = speeds("{ count = 1000, seed = 1 }");
+    EXPECT_THAT(std::ranges::min(many), testing::AllOf(testing::Ge(0.5), testing::Lt(0.52)));
+    EXPECT_THAT(std::ranges::max(many), testing::AllOf(testing::Le(1.5), testing::Gt(1.48)));
+    EXPECT_EQ(speeds("{ count = 1, seed = 1 }").at(0), many.at(0));
+    EXPECT_NE(speeds("{ count = 1, seed = 2 }").at(0), many.at(0));
+}
+
 TEST(SceneFile, ErrorsGiveTheLineTheKeyAndTheLimit) {
     const std::string object = "[[object]]\nmodel = 'moving.gltf'\n";
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -150,6 +163,15 @@ TEST(SceneFile, ErrorsGiveTheLineTheKeyAndTheLimit) {
         {object + "scatter.count = 2e8\n" + object,
          "line 4: this object brings the scene to 200000001 copies"},
         {object + "clip = 'sinc'", R"(has no such clip; the nearest name is "Sink")"},
+        {object + "clip = { Rise = 1, sinc = 1 }", R"(object.clip.sinc is 1, but)"},
+        {object + "clip = { Rise = -1 }", "object.clip.Rise is -1, but must be a number from 0"},
+        {object + "clip = { Rise = 0 }", "needs a clip with a weight above 0"},
+        {object + "speed = 1e4", "from -1000 to 1000"},
+        {object + "speed = [1, 2]", "a range needs a scatter"},
+        {object + "speed = [2, 1]\nscatter.count = 2", "the lower speed must come first"},
+        {object + "clip = false\noffset = 1", "line 4: object.offset is 1, but the object plays no clip"},
+        {object + "weights = 'nearest'", R"(must be "fitted" or "nearest-vertex")"},
+        {object + "weights = 'nearest-vertex'", "needs a cage_resolution"},
         {object + "clip = 2", "whole number from 0 to 1"},
         {object + "clip = true", "must be a name, an index or false"},
         {"object = { model = 'square.gltf', clip = 0 }", "has no clips"}};
@@ -178,6 +200,25 @@ TEST(AnimatedScene, AddsEachCopysOffsetToTheClock) {
     EXPECT_EQ(animated.pose(0.5).instances, 2);
     EXPECT_NEAR(animated.scene().intersect(Ray{{0.7F, 0.2F, -1}}).t, 1.75, 1e-5);
     EXPECT_NEAR(animated.scene().intersect(Ray{{2.7F, 0.2F, -1}}).t, 1.25, 1e-5);
+}
+
+TEST(AnimatedScene, PlaysBlendsAtTheirSpeedAndOffsetInEitherForm) {
+    const std::vector<std::pair<std::string, double>> heights{
+        {"speed = 3", 1.5},
+        {"speed = -1", 1.5},
+        {"speed = 0\noffset = 0.25", 0.25},
+        {"clip = { Rise = 3, Sink = 1 }", 0.25},
+        {"clip = { 0 = 0.3, Sink = 0.7 }\nspeed = 2\noffset = 0.5", -0.6}};
+    for (const std::string deform : {"deform = 'exact'\n", "deform = 'cage'\n"}) {
+        for (const auto& [keys, height] : heights) {
+            AnimatedScene animated({.objects = {read_object(deform + keys)}},
+                                   Device({.kind = DeviceKind::cpu}));
+            animated.camera(1);
+            animated.pose(0.5);
+            EXPECT_NEAR(animated.scene().intersect(Ray{{0.7F, 0.2F, -5}}).t, 5 + height, 1e-3)
+                << deform << keys;
+        }
+    }
 }
 
 }  // namespace

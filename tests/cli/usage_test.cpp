@@ -46,6 +46,11 @@ TEST(Usage, WrongArgumentsGiveStatusTwo) {
                      {"render square.gltf -o a##.png", "needs --frames"},
                      {"render square.gltf -o a##.png --frames 3-2", "ends before it starts"},
                      {"render square.gltf -o a##.png --frames 1-2 --time 1", "excludes"},
+                     {"render square.gltf -o a.png --lod=-1", "--lod"},
+                     {"render square.gltf -o a.png --show normals", "error"},
+                     {"render square.gltf -o a.png --show error --lod", "excludes"},
+                     {"export square.gltf -o a.stl", "must end in .ply or .obj"},
+                     {"export square.gltf -o a.ply --lod", "--lod"},
                      {"cast square.gltf -o a.csv", "--rays"},
                      {"info square.gltf --device tpu", "tpu"},
                      {"info square.gltf --deform soft", "soft"},
@@ -65,7 +70,8 @@ TEST(Usage, FailuresGiveStatusOneAndNoOutput) {
                      {"render typo.toml -o a.png", "line 2"},
                      {"render absent.glb -o nowhere/a.png", "nowhere/a.png"},
                      {"render square.gltf -o f#.png --frames 1-3", "f2.png"},
-                     {"render moving.gltf -o a.png --deform cage", "clip"},
+                     {"export moving.gltf -o a.ply --cage", "--deform cage"},
+                     {"export square.gltf -o nowhere/a.ply", "nowhere/a.ply"},
                      {"cast square.gltf --rays absent.csv -o a.csv", "absent.csv"},
                      {"cast square.gltf --rays short.csv -o a.csv", "line 2"},
                      {"info square.gltf --device vulkan", "no such back end"}});
@@ -78,11 +84,13 @@ TEST(Usage, AnOutputCannotReplaceAnInput) {
     std::filesystem::create_symlink("rays.csv", shop.path() / "alias.csv");
     std::filesystem::create_symlink("square.gltf", shop.path() / "alias.png");
     shop.write("scene.toml", "object.model = 'square.gltf'");
+    shop.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     shop.write("bark.png", "an image that no material uses");
     shop.write("barked.gltf", shop.read("square.gltf").insert(1, R"("images": [{"uri": "bark.png"}], )"));
     expect_refusals(shop, 2,
                     {{"cast square.gltf --rays rays.csv -o ./rays.csv", "would replace the input"},
                      {"cast square.gltf --rays rays.csv -o alias.csv", "would replace the input"},
+                     {"export flat.obj -o flat.obj", "would replace the input"},
                      {"render barked.gltf -o bark.png", "would replace the input"},
                      {"render scene.toml -o alias.png", "would replace the input"}});
     EXPECT_EQ(shop.read("rays.csv"), rays);

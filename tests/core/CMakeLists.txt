@@ -1,6 +1,6 @@
 tetray_add_test(tetray-core-tests
-    SOURCES accuracy_test.cpp animation_test.cpp bake_test.cpp fixtures.cpp oracle.cpp query_test.cpp ray_order_test.cpp
-        scene_test.cpp surface_test.cpp watertight_test.cpp
+    SOURCES accuracy_test.cpp animation_test.cpp bake_test.cpp fixtures.cpp oracle.cpp posed_geometry_test.cpp
+        query_test.cpp ray_order_test.cpp scene_test.cpp surface_test.cpp watertight_test.cpp
     LIBRARIES tetray::io hwy::hwy)
 
 # Code built for a wide instruction set must not be shared with the rest: see device/cpu/kernels.cpp.

@@ -105,8 +105,9 @@ SceneDescription golden_meadow() {
     scene.camera = Camera{.eye = eye, .target = eye + Vec3{0, 0.04F, 1}, .fov = 42};
     scene.lighting = evening();
     scene.lighting.tints = pick_tints(grass, trees, creatures, random);
-    scene.objects.push_back(
-        {.model = std::make_shared<const Model>(builtin::terrain(half_width)), .transforms = {Transform{}}});
+    ObjectDescription& ground = scene.objects.emplace_back();
+    ground.model = std::make_shared<const Model>(builtin::terrain(half_width));
+    ground.transforms.emplace_back();
     return scene;
 }
 

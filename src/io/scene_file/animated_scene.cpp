@@ -27,10 +27,26 @@ auto bake_key(const ObjectDescription& object) {
 
 void check(const ObjectDescription& object, std::size_t index) {
     if (!object.model) fail("object {} has no model", index);
-    if (!object.clip_offsets.empty() && object.clip_offsets.size() != object.transforms.size()) {
-        fail("{}: object {} has {} clip offsets for {} copies", object.model->name, index,
-             object.clip_offsets.size(), object.transforms.size());
+    for (const auto& [what, size] :
+         {std::pair("offsets", object.clip_offsets.size()), std::pair("speeds", object.clip_speeds.size())}) {
+        if (size == 0 || size == object.transforms.size()) continue;
+        fail("{}: object {} has {} clip {} for {} copies", object.model->name, index, size, what,
+             object.transforms.size());
     }
+}
+
+std::vector<Playback> playbacks_of(const ObjectDescription& object) {
+    const std::vector<ClipShare> shares = object.played_clips();
+    std::vector<Playback> playbacks;
+    playbacks.reserve(object.transforms.size() * shares.size());
+    for (std::size_t copy = 0; copy < object.transforms.size(); ++copy) {
+        for (const auto& [clip, weight] : shares) {
+            playbacks.push_back({static_cast<std::uint32_t>(clip), weight,
+                                 object.clip_offsets.empty() ? 0 : object.clip_offsets[copy],
+                                 object.clip_speeds.empty() ? 1 : object.clip_speeds[copy]});
+        }
+    }
+    return playbacks;
 }
 
 /// Changes the field of view, and moves the eye along its line of sight so that the view is no narrower at
@@ -59,8 +75,8 @@ AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& 
             assets.emplace(key, device.backend().on_host([&] { return bake(*object.model, object.bake); }));
         }
         const Copies copies = scene_.add(assets.at(key), object.transforms);
-        if (object.wind || object.clip) {
-            motions_.push_back({copies, object.wind, object.clip, object.clip_offsets});
+        if (object.wind || !object.played_clips().empty()) {
+            motions_.push_back({index, copies, object.wind, playbacks_of(object)});
             // A clip or a wind that the asset cannot take is refused now, before anything is built.
             motions_.back().set_time(0);
         }
@@ -69,33 +85,46 @@ AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& 
 }
 
 void AnimatedScene::Motion::set_time(double time) {
-    if (clip) {
-        std::vector<double> times = clip_offsets.empty() ? std::vector{0.0} : clip_offsets;
-        for (double& own_time : times) own_time += time;
-        copies.set_clip(*clip, times);
-    }
+    if (!playbacks.empty()) copies.set_clips(playbacks, time);
     if (wind) copies.set_wind(*wind, time);
 }
 
-CommitStats AnimatedScene::pose(double time) {
-    for (Motion& motion : motions_) motion.set_time(time);
-    CommitStats stats = scene_.commit();
+bool AnimatedScene::has_wind(std::size_t object) const {
+    const auto motion = std::ranges::lower_bound(motions_, object, {}, &Motion::object);
+    return motion != motions_.end() && motion->object == object && motion->wind;
+}
+
+CommitStats AnimatedScene::pose(double time, const std::optional<Viewpoint>& viewpoint) {
+    return pose(motions_, time, viewpoint);
+}
+
+CommitStats AnimatedScene::pose(Span<Motion> motions, double time,
+                                const std::optional<Viewpoint>& viewpoint) {
+    for (Motion& motion : motions) motion.set_time(time);
+    CommitStats stats = scene_.commit(viewpoint);
     bake_ms_ += stats.prepare_ms;
     return stats;
 }
 
 Box AnimatedScene::swept_bounds() {
+    // At their own speeds, slow copies would not get through their clips.
+    std::vector<Motion> motions = motions_;
     double longest = 0;
-    for (const Motion& motion : motions_) {
-        if (!motion.clip) continue;
-        longest = std::max<double>(longest, motion.copies.asset().model().clips[*motion.clip].duration());
+    for (Motion& motion : motions) {
+        const Asset asset = motion.copies.asset();
+        std::vector<double> durations;
+        for (const Clip& clip : asset.model().clips) durations.push_back(clip.duration());
+        for (Playback& playback : motion.playbacks) {
+            playback.speed = 1;
+            longest = std::max(longest, durations[playback.clip]);
+        }
     }
-    Box bounds = pose(0).bounds;
+    Box bounds = pose(motions, 0).bounds;
     if (longest == 0) return bounds;
     // A clip wraps at its duration, so its last pose is seen only just before that.
     const double end = std::nextafter(longest, 0.0);
     for (int step = 1; step <= framing_poses; ++step) {
-        bounds.grow(pose(end * (static_cast<double>(step) / framing_poses)).bounds);
+        bounds.grow(pose(motions, end * (static_cast<double>(step) / framing_poses)).bounds);
     }
     return bounds;
 }

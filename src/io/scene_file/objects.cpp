@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "io/scene_file/nearest_name.h"
+#include "io/scene_file/playback.h"
 #include "io/scene_file/scatter.h"
 #include "io/scene_file/values.h"
 #include "tetray/error.h"
@@ -36,6 +34,11 @@ BakeOptions read_bake_options(const TomlTable& table) {
         options.cage_resolution = {static_cast<int>(cells->x), static_cast<int>(cells->y),
                                    static_cast<int>(cells->z)};
     }
+    if (const std::string name = table.text("weights").value_or("fitted"); name != "fitted") {
+        if (name != "nearest-vertex") table.reject("weights", R"(must be "fitted" or "nearest-vertex")");
+        if (!options.cage_resolution) table.reject("weights", "that needs a cage_resolution");
+        options.weights = CageWeights::nearest_vertex;
+    }
     return options;
 }
 
@@ -58,8 +61,8 @@ Transform read_orientation(const TomlTable& table) {
 }
 
 Entry read_entry(const TomlTable& table, std::uint32_t index, Wind wind) {
-    table.allow_only({"model", "fps", "position", "rotation", "scale", "sway", "scatter", "clip", "deform",
-                      "tolerance", "cage_resolution"});
+    table.allow_only({"model", "fps", "position", "rotation", "scale", "sway", "scatter", "clip", "speed",
+                      "offset", "deform", "tolerance", "cage_resolution", "weights"});
     const auto model = table.text("model");
     if (!model || model->empty())
         table.fail_at("model", R"(an object needs a model, such as model = "Oak.glb")");
@@ -75,27 +78,6 @@ Entry read_entry(const TomlTable& table, std::uint32_t index, Wind wind) {
     return entry;
 }
 
-std::optional<std::size_t> read_clip(const TomlTable& table, const Model& model) {
-    using enum TomlTable::Type;
-    const TomlTable::Type type = table.type("clip");
-    if (type == false_value || (type == absent && model.clips.empty())) return std::nullopt;
-    if (type == other) table.reject("clip", "must be a name, an index or false");
-    if (model.clips.empty()) table.reject("clip", fmt::format("{} has no clips", model.name));
-    if (type != text) {
-        const auto last = static_cast<double>(model.clips.size() - 1);
-        return static_cast<std::size_t>(table.number("clip", {0, last, true}).value_or(0));
-    }
-    const std::string name = table.text("clip").value_or("");
-    std::vector<std::string_view> names(model.clips.size());
-    std::ranges::transform(model.clips, names.begin(), &Clip::name);
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) {
-        table.reject("clip", fmt::format("{} has no such clip; the nearest name is {:?}", model.name,
-                                         nearest_name(name, names)));
-    }
-    return found - names.begin();
-}
-
 void place_copies(const Entry& entry, ObjectDescription& object) {
     if (!entry.scatter) {
         object.transforms = {Transform::place(entry.position) * entry.orientation};
@@ -103,10 +85,8 @@ void place_copies(const Entry& entry, ObjectDescription& object) {
     }
     const Scatter& scatter = *entry.scatter;
     object.transforms.reserve(scatter.count);
-    const double duration = object.clip ? object.model->clips[*object.clip].duration() : 0;
     for (std::uint32_t copy = 0; copy < scatter.count; ++copy) {
         object.transforms.push_back(scatter.place(copy, entry.position) * entry.orientation);
-        if (object.clip) object.clip_offsets.push_back(scatter.clip_phase(copy) * duration);
     }
 }
 
@@ -138,7 +118,7 @@ std::vector<ObjectDescription> read_objects(Span<const TomlTable> tables, const 
         const Entry& entry = entries[i];
         ObjectDescription object{
             .model = read_model(tables[i], entry, models), .bake = entry.bake, .wind = entry.wind};
-        object.clip = read_clip(tables[i], *object.model);
+        read_playback(tables[i], entry.scatter, object);
         place_copies(entry, object);
         objects.push_back(std::move(object));
     }

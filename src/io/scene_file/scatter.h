@@ -24,8 +24,11 @@ struct Scatter {
     /// How far into its clip the copy is at time 0, from 0 to 1.
     float clip_phase(std::uint32_t copy) const { return draw(copy, Draw::clip_phase); }
 
+    /// Where the copy's speed lies in a range, from 0 to 1.
+    float speed_share(std::uint32_t copy) const { return draw(copy, Draw::speed); }
+
 private:
-    enum class Draw : std::uint8_t { x, z, heading, clip_phase };
+    enum class Draw : std::uint8_t { x, z, heading, clip_phase, speed };
 
     float draw(std::uint32_t copy, Draw what) const {
         return to_unit_interval(hash(hash(seed, static_cast<std::uint32_t>(what)), copy));

@@ -69,11 +69,18 @@ void TomlTable::allow_only(std::initializer_list<std::string_view> known) const 
                                       name.empty() ? "" : " in ", name, nearest_name(first->str(), known)));
 }
 
+std::vector<std::string> TomlTable::keys() const {
+    std::vector<std::string> names;
+    for (const auto& [key, value] : *state_->table) names.emplace_back(key.str());
+    return names;
+}
+
 TomlTable::Type TomlTable::type(std::string_view key) const {
     const toml::node* node = state_->table->get(key);
     if (node == nullptr) return Type::absent;
     if (node->is_number()) return Type::number;
     if (node->is_string()) return Type::text;
+    if (node->is_table()) return Type::table;
     return node->value_exact<bool>() == false ? Type::false_value : Type::other;
 }
 

@@ -22,7 +22,7 @@ enum class Shorthand : std::uint8_t { none, one_for_all };
 /// value of another type or beyond the limits.
 class TomlTable {
 public:
-    enum class Type : std::uint8_t { absent, number, text, false_value, other };
+    enum class Type : std::uint8_t { absent, number, text, table, false_value, other };
 
     /// The file's root table.
     static TomlTable read(const std::filesystem::path& path);
@@ -30,6 +30,7 @@ public:
     /// Throws for the first key in the file that is not one of `known`.
     void allow_only(std::initializer_list<std::string_view> known) const;
 
+    std::vector<std::string> keys() const;
     Type type(std::string_view key) const;
     std::optional<TomlTable> table(std::string_view key) const;
 
