@@ -117,7 +117,9 @@ void add_options(CLI::App& app, RenderCommand& command) {
                                   "Simplify far copies, moving no surface by more than this many pixels")
                            ->type_name("[PIXELS]")
                            ->expected(0, 1)
-                           ->default_str("1");
+                           ->default_str("1")
+                           ->check(CLI::Number.description(""));
+    app.validate_optional_arguments();  // So that --lod leaves a SCENE that follows it alone.
     app.add_option_function<std::string>(
            "--show", [&command](const std::string& /*what*/) { command.shows_error = true; },
            "Colour each triangle by its cage's error")

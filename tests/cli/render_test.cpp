@@ -128,7 +128,7 @@ TEST_P(RenderCommand, LevelsOfDetailAreUsedOnlyWhenAskedFor) {
     }
     shop.write("hill.obj", hill);
     const auto summary = [&](const std::string& options) {
-        return shop.succeed("render hill.obj -o a.png --size 16x16 " + options).messages;
+        return shop.succeed("render " + options + " hill.obj -o a.png --size 16x16").messages;
     };
     EXPECT_THAT(summary(""), testing::Not(HasSubstr("levels")));
     EXPECT_THAT(summary("--lod"), HasSubstr("levels      0 + "));
