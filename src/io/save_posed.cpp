@@ -17,10 +17,9 @@ class Writer {
 public:
     explicit Writer(const std::filesystem::path& path) : file_(path) {}
 
-    template <class Format, class... Values>
-    void text(const Format& format, const Values&... values) {
-        fmt::format_to(fmt::appender(buffer_), format, values...);
+    fmt::appender text() {
         drain_if_full();
+        return {buffer_};
     }
 
     template <class T>
@@ -68,10 +67,11 @@ void for_each_copy(const Scene& scene, PosedPart part, const Visit& visit) {
 }
 
 void write_ply(const Scene& scene, PosedPart part, const MeshSize& size, Writer& out) {
-    out.text(FMT_COMPILE("ply\nformat binary_little_endian 1.0\n"
-                         "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
-                         "element face {}\nproperty list uchar int vertex_indices\nend_header\n"),
-             size.vertices, size.triangles);
+    fmt::format_to(out.text(),
+                   FMT_COMPILE("ply\nformat binary_little_endian 1.0\n"
+                               "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
+                               "element face {}\nproperty list uchar int vertex_indices\nend_header\n"),
+                   size.vertices, size.triangles);
     for_each_copy(scene, part, [&](const Mesh& mesh, std::uint32_t /*first_vertex*/) {
         for (const Vec3& position : mesh.positions) out.bytes(position);
     });
@@ -85,10 +85,11 @@ void write_ply(const Scene& scene, PosedPart part, const MeshSize& size, Writer&
 
 void write_obj(const Scene& scene, PosedPart part, Writer& out) {
     for_each_copy(scene, part, [&](const Mesh& mesh, std::uint32_t first_vertex) {
-        for (const auto& [x, y, z] : mesh.positions) out.text(FMT_COMPILE("v {} {} {}\n"), x, y, z);
+        for (const auto& [x, y, z] : mesh.positions)
+            fmt::format_to(out.text(), FMT_COMPILE("v {} {} {}\n"), x, y, z);
         const std::uint32_t first = first_vertex + 1;
         for (const auto& [a, b, c] : mesh.triangles)
-            out.text(FMT_COMPILE("f {} {} {}\n"), first + a, first + b, first + c);
+            fmt::format_to(out.text(), FMT_COMPILE("f {} {} {}\n"), first + a, first + b, first + c);
     });
 }
 
