@@ -110,8 +110,9 @@ Workload static_workload(const WorkloadOptions& options) {
     Model bare = bare_model(options.model);
     const Box bounds = bounds_of(bare);
     Workload workload{.has_ground = false, .is_static = true, .ray_offset = 1e-4F * length(bounds.extent())};
-    workload.scene.objects.push_back(
-        {.model = std::make_shared<const Model>(std::move(bare)), .transforms = {Transform{}}});
+    ObjectDescription& object = workload.scene.objects.emplace_back();
+    object.model = std::make_shared<const Model>(std::move(bare));
+    object.transforms.emplace_back();
     workload.scene.camera =
         Camera::framing(bounds, static_cast<float>(options.width) / static_cast<float>(options.height));
     workload.diffuse_ray_count = std::size_t{options.width} * options.height;
