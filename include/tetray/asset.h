@@ -26,8 +26,7 @@ enum class Deform : std::uint8_t {
 /// How a cage's vertices follow joints, morph targets and frames.
 enum class CageWeights : std::uint8_t {
     fitted,          ///< By least squares, over the whole surface.
-    nearest_vertex,  ///< Each as the nearest vertex of the mesh does. This is the published method, and errs
-                     ///< far more.
+    nearest_vertex,  ///< Each as the nearest vertex of the mesh does. This is the published method.
 };
 
 inline constexpr int max_cage_resolution = 128;

@@ -69,14 +69,23 @@ std::optional<Cage> AssetData::bake_for(const Need& need) const {
         options_.deform == Deform::automatic && !options_.cage_resolution && need != Need{};
     if (need.rig && is_optional && Trials::seconds_of(mesh_) > Trials::max_seconds) return std::nullopt;
     const std::optional<Trials> trials = need.rig ? std::make_optional<Trials>(mesh_) : std::nullopt;
-    return fit_cage(mesh_, rest_mesh(),
-                    {.trials = trials ? &*trials : nullptr,
-                     .bend = bend.move ? &bend : nullptr,
-                     .tolerance = is_coarse ? need.coarse_tolerance : options_.tolerance * mesh_.diagonal(),
-                     .resolution = options_.cage_resolution,
-                     .weights = options_.weights,
-                     .keeps_props_rigid = !is_coarse,
-                     .may_decline = is_optional});
+    FitGoal goal{.trials = trials ? &*trials : nullptr,
+                 .bend = bend.move ? &bend : nullptr,
+                 .tolerance = is_coarse ? need.coarse_tolerance : options_.tolerance * mesh_.diagonal(),
+                 .resolution = options_.cage_resolution,
+                 .weights = options_.weights,
+                 .keeps_props_rigid = !is_coarse,
+                 .may_decline = is_optional};
+    if (!is_coarse || !need.rig) return fit_cage(mesh_, rest_mesh(), goal);
+
+    // With few tetrahedra, where the first planes happen to fall decides a factor of two.
+    std::optional<Cage> best;
+    for (const int cells : {2, 3}) {
+        goal.first_cells = cells;
+        std::optional<Cage> cage = fit_cage(mesh_, rest_mesh(), goal);
+        if (cage && (!best || cage->tetrahedra.size() < best->tetrahedra.size())) best = std::move(cage);
+    }
+    return best;
 }
 
 std::vector<float> AssetData::triangle_errors(const Cage& cage, const Need& need) const {

@@ -15,12 +15,6 @@
 namespace tetray::fit {
 namespace {
 
-/// Along the longest axis of a rigged mesh, before any refinement: about as many as separate a figure's
-/// limbs, and fewer where the tolerance, as a fraction of the diagonal, is loose.
-float first_cells(float tolerance) {
-    return tolerance < 0.02F ? 6 : 2;
-}
-
 /// Each round refines only cells whose error is above this share of the largest: that often mends their
 /// neighbours.
 constexpr float worst_share = 0.7F;
@@ -81,8 +75,8 @@ private:
                                                           : Resolution{1, 1, 1};
             for (int axis = 0; axis < 3 && rig_ && factor == no_index && max_abs(bounds.extent()) > 0;
                  ++axis) {
-                const float cells = first_cells(goal_.tolerance / mesh_.diagonal()) * bounds.extent()[axis] /
-                                    max_abs(bounds.extent());
+                const float cells =
+                    static_cast<float>(goal_.first_cells) * bounds.extent()[axis] / max_abs(bounds.extent());
                 resolution[axis] = std::max(resolution[axis], static_cast<int>(std::lround(cells)));
             }
             cells_.add_lattice(Lattice(bounds, goal_.resolution.value_or(resolution)), rest_.positions,

@@ -13,6 +13,10 @@ struct FitGoal {
     const Deformation* bend = nullptr;  ///< Its error adds to the rig's.
     float tolerance = 0;                ///< In the model's units.
 
+    /// Along the longest axis of a rigged mesh, before any refinement: about as many as separate a figure's
+    /// limbs.
+    int first_cells = 6;
+
     /// A lattice that is bound and measured, but not refined.
     std::optional<Resolution> resolution;
     CageWeights weights = CageWeights::fitted;
