@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <array>
 
+#include "bake_command.h"
 #include "commands.h"
 #include "io/files.h"
 #include "io/scene_file/settings.h"
@@ -119,6 +120,12 @@ void add_options(CLI::App& app, CastCommand& command) {
     app.add_flag("--all", command.all, "A row for each crossing, nearest first, and none for a miss");
 }
 
+void add_options(CLI::App& app, BakeCommand& command) {
+    add_scene_options(app, command.scene);
+    add_number(app, "--sway", command.sway, {0, 1}, "Also fit a cage to the default wind of this sway");
+    add_bake_options(app, command);
+}
+
 void add_options(CLI::App& app, InfoCommand& command) {
     add_scene_options(app, command.scene);
     app.add_flag("--json", command.json, "Print JSON");
@@ -151,6 +158,7 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     };
     add_command(RenderCommand{}, "render", "Make a picture, or numbered frames");
     add_command(CastCommand{}, "cast", "Trace a table of rays");
+    add_command(BakeCommand{}, "bake", "Bake a model once, into a file that loads quickly");
     add_command(InfoCommand{}, "info", "Count a scene's triangles, tetrahedra and memory");
     add_command(DevicesCommand{}, "devices", "List the devices that can trace");
 

@@ -67,7 +67,9 @@ struct DevicesCommand {
     void run() const;
 };
 
-using Command = std::variant<RenderCommand, CastCommand, InfoCommand, DevicesCommand>;
+struct BakeCommand;
+
+using Command = std::variant<RenderCommand, CastCommand, BakeCommand, InfoCommand, DevicesCommand>;
 
 /// Gives nothing if the arguments ask for help or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_arguments(int count, const char* const* arguments);

@@ -4,6 +4,7 @@
 #include <new>
 #include <string>
 
+#include "bake_command.h"
 #include "commands.h"
 #include "core/fail.h"
 

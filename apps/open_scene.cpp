@@ -3,20 +3,15 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "device/backend.h"
+#include "io/scene_file/settings.h"
 
 namespace tetray::cli {
-namespace {
 
 void override_options(const SceneArguments& arguments, BakeOptions& options) {
     options.deform = arguments.deform.value_or(options.deform);
     if (arguments.no_alpha) options.alpha = false;
-    if (arguments.tolerance) {
-        options.tolerance = *arguments.tolerance;
-        options.cage_resolution.reset();  // It would take precedence.
-    }
+    if (arguments.tolerance) set_tolerance(options, *arguments.tolerance);
 }
-
-}  // namespace
 
 Device open_device(const SceneArguments& arguments) {
     DeviceOptions options{.threads = arguments.threads};

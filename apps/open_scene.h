@@ -11,6 +11,9 @@ namespace tetray::cli {
 
 using Paths = std::vector<std::filesystem::path>;
 
+/// Replaces the options that the command line gives.
+void override_options(const SceneArguments& arguments, BakeOptions& options);
+
 /// Throws if the device is absent.
 Device open_device(const SceneArguments& arguments);
 

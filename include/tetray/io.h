@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "tetray/asset.h"
 #include "tetray/model.h"
 
 namespace tetray {
@@ -28,11 +29,19 @@ struct LoadOptions {
 
 /// Reads a .gltf, .glb, .obj, .ply, .stl or .fbx file as one model, in the file's own coordinates.
 /// Triangles are in the order of nodes, depth first, then of a node's instances, then of primitives. Clips
-/// have the indices of the file's animations.
+/// have the indices of the file's animations. Of a .tetray file it gives the model without its bakes.
 ///
 /// If no file has the name, its last run of # stands for a frame number, as in "walk_####.obj". The model is
 /// then the first frame, with one clip that holds the positions of all frames.
 Model load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Writes a .tetray file, whole or not at all: the model, the options, the cages that are baked so far, and
+/// the mesh's tree unless the asset has `Deform::cage`. A `Deformation` is left out, but its cage is kept.
+void save(const Asset& asset, const std::filesystem::path& path);
+
+/// Reads and checks a .tetray file. The asset gives the same hits as the one that was saved, and bakes only
+/// what that had not. Its model is named after the file.
+Asset load_asset(const std::filesystem::path& path);
 
 /// Reads a PNG, JPEG or WebP file.
 Image load_image(const std::filesystem::path& path);

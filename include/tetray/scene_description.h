@@ -24,6 +24,9 @@ struct ObjectDescription {
     std::optional<Wind> wind;
     std::optional<std::size_t> clip;
     std::vector<double> clip_offsets;  ///< Seconds added to the clip's time: none, or one for each copy.
+    /// What a .tetray file held. It is used in place of a new bake while `model` is its model and `bake`
+    /// equals its options.
+    std::optional<Asset> baked;
 };
 
 /// The parts of a camera that are known when the rest is left to framing.

@@ -12,12 +12,15 @@
 namespace tetray {
 namespace {
 
+/// A second call changes no bit, so a baked model can be baked again.
 void normalize_weights(Rig& rig) {
+    // Summing n weights, dividing and summing again rounds each at most 2n - 1 times.
+    const float slack = 2 * roundoff * static_cast<float>(rig.influences_per_vertex);
     for (std::size_t first = 0; first < rig.influences.size(); first += rig.influences_per_vertex) {
         const Span<Influence> influences(&rig.influences[first], rig.influences_per_vertex);
         float sum = 0;
         for (const Influence& influence : influences) sum += influence.weight;
-        if (sum == 0) continue;
+        if (sum == 0 || abs(sum - 1) <= slack) continue;
         for (Influence& influence : influences) influence.weight /= sum;
     }
 }

@@ -4,6 +4,7 @@ tetray_configure(tetray_io)
 target_link_libraries(tetray_io PUBLIC tetray::render PRIVATE glm::glm-header-only)
 
 add_subdirectory(assimp)
+add_subdirectory(baked)
 add_subdirectory(builtin)
 add_subdirectory(gltf)
 add_subdirectory(images)

@@ -9,3 +9,7 @@ tetray_add_test(tetray-io-tests
             image_test.cpp mesh_formats_test.cpp obj_material_test.cpp sequence_test.cpp
     LIBRARIES tetray::io draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
               PkgConfig::image_codecs PNG::PNG)
+
+tetray_add_test(tetray-baked-tests
+    SOURCES baked_bad_input_test.cpp baked_file_test.cpp baked_fixture.cpp ../core/fixtures.cpp
+    LIBRARIES tetray::io PkgConfig::xxhash)

@@ -55,6 +55,9 @@ AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& 
         const ObjectDescription& object = description.objects[index];
         check(object, index);
         const auto key = bake_key(object);
+        if (object.baked && &object.baked->model() == object.model.get() &&
+            key == bake_key({.model = object.model, .bake = object.baked->options()}))
+            assets.emplace(key, *object.baked);
         if (!assets.contains(key)) {
             assets.emplace(key, device.backend().on_host([&] { return bake(*object.model, object.bake); }));
         }

@@ -23,14 +23,15 @@ struct Entry {
     std::optional<Wind> wind;
 };
 
-BakeOptions read_bake_options(const TomlTable& table) {
-    BakeOptions options;
+/// The table's keys replace those of `options`.
+BakeOptions read_bake_options(const TomlTable& table, BakeOptions options = {}) {
     if (const auto name = table.text("deform")) {
         const auto deform = deform_names().find(*name);
         if (deform == deform_names().end()) table.reject("deform", R"(must be "auto", "cage" or "exact")");
         options.deform = deform->second;
     }
-    read_into(options.tolerance, table, "tolerance", tolerance_limits);
+    if (const auto tolerance = table.number("tolerance", tolerance_limits))
+        set_tolerance(options, static_cast<float>(*tolerance));
     constexpr Limits cell_limits{1, max_cage_resolution, true};
     if (const auto cells = read_vector(table, "cage_resolution", cell_limits, Shorthand::one_for_all)) {
         options.cage_resolution = {static_cast<int>(cells->x), static_cast<int>(cells->y),
@@ -110,7 +111,7 @@ void place_copies(const Entry& entry, ObjectDescription& object) {
     }
 }
 
-std::shared_ptr<const Model> read_model(const TomlTable& table, const Entry& entry, ModelFiles& models) {
+ObjectDescription read_model(const TomlTable& table, const Entry& entry, ModelFiles& models) {
     try {
         return models.get(entry.model, entry.frames_per_second);
     } catch (const Error& error) {
@@ -136,8 +137,9 @@ std::vector<ObjectDescription> read_objects(Span<const TomlTable> tables, const 
     std::vector<ObjectDescription> objects;
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const Entry& entry = entries[i];
-        ObjectDescription object{
-            .model = read_model(tables[i], entry, models), .bake = entry.bake, .wind = entry.wind};
+        ObjectDescription object = read_model(tables[i], entry, models);
+        object.bake = object.baked ? read_bake_options(tables[i], object.bake) : entry.bake;
+        object.wind = entry.wind;
         object.clip = read_clip(tables[i], *object.model);
         place_copies(entry, object);
         objects.push_back(std::move(object));

@@ -33,6 +33,13 @@ struct Limits {
 inline constexpr Limits tolerance_limits{1e-9, 1};
 inline constexpr Limits seed_limits{0, std::numeric_limits<std::uint32_t>::max(), true};
 
+/// Also drops a lattice, which would take precedence.
+inline void set_tolerance(BakeOptions& options, float tolerance) {
+    options.tolerance = tolerance;
+    options.cage_resolution.reset();
+    options.weights = CageWeights::fitted;
+}
+
 inline const std::map<std::string, Deform>& deform_names() {
     static const std::map<std::string, Deform> names{
         {"auto", Deform::automatic}, {"cage", Deform::cage}, {"exact", Deform::exact}};
