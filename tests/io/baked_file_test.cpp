@@ -76,9 +76,9 @@ TEST_F(BakedFile, LoadGivesTheModel) {
 }
 
 TEST_F(BakedFile, ADeclinedCageStaysDeclined) {
-    const Asset asset = bake(skinned_sphere(1), {.tolerance = 1e-6F});
-    ASSERT_EQ(asset.data().cage({.rig = true}), nullptr);
-    EXPECT_THAT(reloaded(asset).data().baked_cages(),
+    const auto data = std::make_shared<AssetData>(skinned_sphere(8), BakeOptions{});
+    data->adopt({.rig = true}, std::nullopt);
+    EXPECT_THAT(reloaded(Asset(data)).data().baked_cages(),
                 testing::ElementsAre(testing::Pair(Need{.rig = true}, nullptr)));
 }
 

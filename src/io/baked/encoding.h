@@ -10,6 +10,7 @@
 #include "core/fail.h"
 #include "io/baked/container.h"
 #include "io/baked/fields.h"
+#include "io/baked/pages.h"
 
 namespace tetray::baked {
 
@@ -35,6 +36,7 @@ void write_raw_list(Sink& sink, Span<const T> items) {
 template <class List, class T = List::value_type>
 void read_raw_list(Source& source, List& items, std::size_t count) {
     items.reserve(count);
+    prepare_pages(items.data(), count * sizeof(T));
     std::vector<char> packed;
     for (std::size_t first = 0; first < count; first += run_length<T>) {
         const std::size_t size = std::min(run_length<T>, count - first);
