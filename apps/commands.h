@@ -7,6 +7,7 @@
 #include <string>
 #include <variant>
 
+#include "bake_command.h"
 #include "export_command.h"
 #include "scene_arguments.h"
 #include "tetray/render.h"
@@ -57,7 +58,8 @@ struct DevicesCommand {
     void run() const;
 };
 
-using Command = std::variant<RenderCommand, CastCommand, ExportCommand, InfoCommand, DevicesCommand>;
+using Command =
+    std::variant<RenderCommand, CastCommand, BakeCommand, ExportCommand, InfoCommand, DevicesCommand>;
 
 /// Gives nothing if the arguments ask for help or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_arguments(int count, const char* const* arguments);

@@ -38,6 +38,9 @@ struct ObjectDescription {
     std::vector<ClipShare> played_clips() const {
         return blend.empty() && clip ? std::vector{ClipShare{*clip}} : blend;
     }
+    /// What a .tetray file held. It is used in place of a new bake while `model` is its model and `bake`
+    /// equals its options.
+    std::optional<Asset> baked;
 };
 
 /// The parts of a camera that are known when the rest is left to framing.

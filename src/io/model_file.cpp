@@ -15,7 +15,7 @@ ModelFile read_model_file(const std::filesystem::path& path, const LoadOptions& 
              path.string(), extension);
     }
     if (extension != ".gltf" && extension != ".glb") {
-        fail("{}: not a model file: the name must end in .gltf, .glb, .obj, .ply, .stl or .fbx",
+        fail("{}: not a model file: the name must end in .gltf, .glb, .obj, .ply, .stl, .fbx or .tetray",
              path.string());
     }
     ModelFile file{gltf::read_gltf(path, options)};

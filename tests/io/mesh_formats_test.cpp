@@ -186,7 +186,7 @@ TEST_F(MeshFormats, BadFilesGetClearErrors) {
     expect_error("a.ply", "ply\nformat ascii 1.0\nelement vertex 4000000000\nend_header\n",
                  "from 0 to 100000000");
     expect_error("a.stl", "solid none\nendsolid none\n", "no triangles");
-    expect_error("a.dae", "text", "must end in .gltf, .glb, .obj, .ply, .stl or .fbx");
+    expect_error("a.dae", "text", "must end in .gltf, .glb, .obj, .ply, .stl, .fbx or .tetray");
 }
 
 TEST_F(MeshFormats, PlyAndStlFilesThatAreCutAnywhereAreRefused) {
