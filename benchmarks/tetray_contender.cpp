@@ -31,6 +31,7 @@ void TetrayContender::fill_scene() {
 }
 
 void TetrayContender::update(Instant instant) {
+    Stopwatch stopwatch;
     if (workload_.is_static) {
         fill_scene();
     } else if (workload_.plays_clip) {
@@ -41,8 +42,9 @@ void TetrayContender::update(Instant instant) {
         for (std::size_t i = 0; i < copies.size(); ++i)
             copies[i].set_wind(instant.wind_of(workload_.scene.objects[i]), instant.time);
     }
+    const double edit_ms = stopwatch.lap();
     stats_ = scene_.commit(workload_.viewpoint);
-    if (!std::exchange(has_committed_, true)) bake_ms_ += stats_.prepare_ms;
+    if (!std::exchange(has_committed_, true) && !workload_.is_static) bake_ms_ += edit_ms + stats_.prepare_ms;
 }
 
 void TetrayContender::set_diffuse_rays(const std::vector<Ray>& rays) {

@@ -14,8 +14,7 @@ namespace tetray {
 /// How the copies of an asset are bent.
 enum class Deform : std::uint8_t {
     /// Through a cage where one meets the tolerance and is cheaper for the number of copies that move;
-    /// otherwise
-    /// exactly. Still copies are rigid.
+    /// otherwise exactly. Still copies are rigid.
     automatic,
     /// Always through a cage: a copy costs only the cage's vertices.
     cage,

@@ -65,8 +65,8 @@ public:
     std::size_t tetrahedra() const;
 
     /// How far that form may leave the surface from where it belongs, as a fraction of the rest bounding
-    /// diagonal: measured over the model's clips, this wind at any time, or `BakeOptions::deformation`. 0
-    /// without a cage.
+    /// diagonal: measured over the model's clips, this wind at any time, or `BakeOptions::deformation`. It is
+    /// 0 without a cage, and NaN for a cage under given joints, or given vertices without a deformation.
     float max_error() const;
     /// The same for each of the model's triangles. It is measured on each call.
     std::vector<float> triangle_errors() const;

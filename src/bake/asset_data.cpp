@@ -90,9 +90,11 @@ std::optional<Cage> AssetData::bake_for(const Need& need) const {
 
 std::vector<float> AssetData::triangle_errors(const Cage& cage, const Need& need) const {
     const std::size_t count = model().mesh.triangles.size();
-    std::vector<float> errors = need.rig ? rig_errors(cage, Trials(mesh_)) : std::vector<float>(count);
+    const auto trials = need.rig ? std::make_unique<Trials>(mesh_) : nullptr;
+    std::vector<float> errors = trials ? rig_errors(cage, *trials) : std::vector<float>(count);
     if (const Deformation bend = bend_of(need, *this); bend.move)
-        std::ranges::transform(errors, bend_errors(cage, bend, count), errors.begin(), std::plus());
+        std::ranges::transform(errors, bend_errors(cage, bend, trials.get(), count), errors.begin(),
+                               std::plus());
     return errors;
 }
 

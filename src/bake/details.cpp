@@ -91,7 +91,8 @@ Details::Details(const AssetData& full) : full_(full) {
     std::erase_if(simplified_, [](const Simplified& own) { return own.stand_ins.empty(); });
 }
 
-const Ladder& Details::ladder(const Need& motion, bool has_cage) const {
+const Ladder& Details::ladder(const Need& motion, Form form) const {
+    const bool has_cage = form == Form::cage;
     return ladders_.get({motion, has_cage}, [&] {
         if (motion.rig && !has_trials(full_.mesh())) return Ladder{};
         Ladder ladder = measure_meshes(motion);
@@ -103,33 +104,24 @@ const Ladder& Details::ladder(const Need& motion, bool has_cage) const {
 Ladder Details::measure_meshes(const Need& motion) const {
     const AnimatedMesh& mesh = full_.mesh();
     const Span<const Vec3> rest = mesh.rest_positions();
-    std::vector<Span<const StandIn>> stand_ins;
-    for (const Simplified& own : simplified_) stand_ins.emplace_back(own.stand_ins);
+    std::vector<Span<const StandIn>> stand_ins(simplified_.size());
+    std::ranges::transform(simplified_, stand_ins.begin(),
+                           [](const Simplified& own) { return Span(own.stand_ins); });
 
-    const std::optional<Trials> trials = motion.rig ? std::make_optional<Trials>(mesh) : std::nullopt;
-    Extremes extremes = find_extremes(stand_ins, trials ? trials->size() : 1,
-                                      [&](std::size_t number, std::vector<Vec3>& positions) {
-                                          positions.assign(rest.begin(), rest.end());
-                                          if (!trials) return;
-                                          HostPose pose;
-                                          trials->pose(number, pose);
-                                          const RigView rig = mesh.rig();
-                                          for (std::uint32_t i = 0; i < positions.size(); ++i)
-                                              positions[i] = rig.position(pose, i);
-                                      });
-    if (motion.wind) {
-        const Deformation wind = sample_winds(*motion.wind, mesh.rest_bounds());
-        const Extremes bent =
-            find_extremes(stand_ins, wind_pose_count, [&](std::size_t number, std::vector<Vec3>& positions) {
-                positions.resize(rest.size());
-                std::ranges::transform(rest, positions.begin(),
-                                       [&](Vec3 point) { return wind.move(number, point); });
-            });
-        if (motion.rig)
-            std::ranges::transform(extremes.distances, bent.distances, extremes.distances.begin(),
-                                   std::plus());
-        extremes.add(bent);
-    }
+    const auto trials = motion.rig ? std::make_unique<Trials>(mesh) : nullptr;
+    const Deformation wind = motion.wind ? sample_winds(*motion.wind, mesh.rest_bounds()) : Deformation{};
+    const std::size_t pose_count = std::max(trials ? trials->size() : 1, wind.move ? wind_pose_count : 1);
+    const Extremes extremes =
+        find_extremes(stand_ins, pose_count, [&](std::size_t number, std::vector<Vec3>& positions) {
+            HostPose pose;
+            if (trials) trials->pose(number % trials->size(), pose);
+            const RigView rig = mesh.rig();
+            positions.resize(rest.size());
+            for (std::uint32_t i = 0; i < positions.size(); ++i) {
+                const Vec3 position = trials ? rig.position(pose, i) : rest[i];
+                positions[i] = wind.move ? wind.move(number % wind.pose_count, position) : position;
+            }
+        });
 
     Ladder ladder{{}, extremes.reach};
     for (std::size_t i = 0; i < simplified_.size(); ++i) {

@@ -6,6 +6,7 @@
 
 #include "bake/asset_data.h"
 #include "bake/simplify.h"
+#include "tetray/scene.h"
 
 namespace tetray {
 
@@ -26,7 +27,7 @@ public:
     explicit Details(const AssetData& full);
 
     /// The levels below full detail, for a motion.
-    const Ladder& ladder(const Need& motion, bool has_cage) const;
+    const Ladder& ladder(const Need& motion, Form form) const;
 
 private:
     struct Simplified {

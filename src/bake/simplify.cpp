@@ -57,7 +57,10 @@ std::vector<T> pick(const std::vector<T>& values, Span<const std::uint32_t> vert
 std::vector<std::vector<Triangle>> simplify(const AnimatedMesh& mesh, const RestMesh& rest,
                                             const Trials* trials, Span<const float> distances) {
     // How each vertex moves in a few poses is an attribute, so that joints keep the vertices that bend them.
-    const std::size_t pose_count = trials != nullptr ? 8 : 0;
+    // meshoptimizer takes up to 32 numbers, and sums their squares.
+    constexpr std::size_t most_poses = 8;
+    constexpr float pose_weight = 0.5F;
+    const std::size_t pose_count = trials != nullptr ? most_poses : 0;
     const std::size_t count = rest.positions.size();
     std::vector<Vec3> moves(pose_count * count);
     tbb::parallel_for(std::size_t{0}, pose_count, [&](std::size_t i) {
@@ -68,7 +71,7 @@ std::vector<std::vector<Triangle>> simplify(const AnimatedMesh& mesh, const Rest
             moves[vertex * pose_count + i] = rig.position(pose, vertex) - rest.positions[vertex];
     });
     const float scale = meshopt_simplifyScale(&rest.positions[0].x, count, sizeof(Vec3));
-    const std::vector<float> weights(3 * pose_count, scale > 0 ? 0.5F / scale : 0);
+    const std::vector<float> weights(3 * pose_count, scale > 0 ? pose_weight / scale : 0);
 
     std::vector<std::uint8_t> is_locked(count);
     for (std::size_t i = 0; i < rest.is_masked.size(); ++i) {

@@ -49,7 +49,7 @@ void Batch::seat_at_full_detail(const Layout& layout) {
 
 void Batch::seat_by_distance(const Layout& layout, const Viewpoint& viewpoint,
                              Span<const Transform> transforms) {
-    const Ladder& ladder = asset_.data().details().ladder(motion_.need(), layout.form == Form::cage);
+    const Ladder& ladder = asset_.data().details().ladder(motion_.need(), layout.form);
     // Full detail and a level each lie within their own error of the exact surface.
     const float full_error = layout.cage != nullptr ? layout.cage->max_error : 0;
     std::vector<Seat> seats(size_);

@@ -188,7 +188,8 @@ void SceneState::set_joints(std::size_t index, Span<const Transform> joints,
     check_count(batch, morph_weights.size(), rig.morph_weights.size(), "morph weights");
     check_in_range(device, batch, joints, "joint");
     check_in_range(device, batch, morph_weights, "morph weight");
-    move(batch, with_rig(batch, RigSource::joints), 0);
+    constexpr std::uint32_t no_plays = 0;
+    move(batch, with_rig(batch, RigSource::joints), no_plays);
     if (RigPoses* poses = batch.rig_poses()) poses->set_joints(joints, morph_weights);
 }
 

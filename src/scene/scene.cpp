@@ -2,6 +2,7 @@
 #include "tetray/scene.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "scene/scene_state.h"
 
@@ -11,6 +12,16 @@ namespace {
 
 Layout layout_of(const SceneState& scene, std::size_t index) {
     return scene.device.backend().on_host([&] { return scene.batches[index].layout(); });
+}
+
+/// The error where there is nothing to measure: 0, or NaN if nothing is known of the poses.
+std::optional<float> unmeasured_error(const Batch& batch, const Cage* cage) {
+    const Motion& motion = batch.motion();
+    if (cage == nullptr || (!motion.is_animated() && !motion.given)) return 0;
+    if (motion.rig == RigSource::joints ||
+        (motion.given && !batch.asset().options().deformation.move && cage->max_error == 0))
+        return std::numeric_limits<float>::quiet_NaN();
+    return std::nullopt;
 }
 
 }  // namespace
@@ -39,7 +50,7 @@ std::size_t Copies::tetrahedra() const {
 float Copies::max_error() const {
     const Cage* cage = layout_of(*scene_, index_).cage;
     const Motion& motion = scene_->batches[index_].motion();
-    if (cage == nullptr || (!motion.is_animated() && !motion.given)) return 0;
+    if (const auto error = unmeasured_error(scene_->batches[index_], cage)) return *error;
     // Only a fixed cage is not measured as it is baked.
     if (asset().options().cage_resolution && (motion.wind || motion.given))
         return std::ranges::max(triangle_errors());
@@ -51,8 +62,8 @@ std::vector<float> Copies::triangle_errors() const {
     const AssetData& data = batch.asset().data();
     const Cage* cage = layout_of(*scene_, index_).cage;
     const Motion& motion = batch.motion();
-    if (cage == nullptr || (!motion.is_animated() && !motion.given))
-        return std::vector<float>(data.model().mesh.triangles.size());
+    if (const auto error = unmeasured_error(batch, cage))
+        return std::vector<float>(data.model().mesh.triangles.size(), *error);
     Need need = motion.need();
     if (motion.wind)
         need.wind =

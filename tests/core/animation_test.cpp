@@ -205,7 +205,7 @@ TEST_P(Animation, BadMotionIsRefusedByName) {
     EXPECT_THAT([&] { copies.set_wind({.sway = 2}, 0); }, fails_with("sway is 2, but must be from 0 to 1"));
     EXPECT_THAT([&] { copies.set_wind({.direction = {0, -2, 0}}, 0); }, fails_with("parallel to up"));
     EXPECT_EQ(copies.form(), Form::rigid);
-    const auto blend = [&](std::vector<Playback> playbacks) {
+    const auto blend = [&](const std::vector<Playback>& playbacks) {
         return [&copies, playbacks] { copies.set_clips(playbacks, 0); };
     };
     EXPECT_THAT(blend(std::vector<Playback>(4)), fails_with("4 playbacks were given, but 3 copies need 3"));

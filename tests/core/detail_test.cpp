@@ -18,10 +18,10 @@ constexpr float pixel_size = 1e-3F;
 /// Copies of unit diagonal, ever farther from the origin.
 std::vector<Transform> receding_row(const Asset& asset) {
     const float scale = 1 / length(asset.rest_bounds().extent());
-    std::vector<Transform> row;
-    for (int i = 0; i < 9; ++i)
-        row.push_back(Transform::place({4 * std::pow(1.7F, static_cast<float>(i)), 0, 0},
-                                       {0, 40.0F * static_cast<float>(i), 0}, {scale, scale, scale}));
+    std::vector<Transform> row(9);
+    for (std::size_t i = 0; i < row.size(); ++i)
+        row[i] = Transform::place({4 * std::pow(1.7F, static_cast<float>(i)), 0, 0},
+                                  {0, 40.0F * static_cast<float>(i), 0}, {scale, scale, scale});
     return row;
 }
 

@@ -192,6 +192,39 @@ TEST_P(Fitting, AClipAndAWindTogetherKeepTheTolerance) {
     EXPECT_LE(std::ranges::max(seen_errors(scene, asset, posed)), 0.005F);
 }
 
+TEST_P(Fitting, WindIsMeasuredOnTheCageAsTheClipHasStretchedIt) {
+    Model model = grid(40);
+    model.clips = {{.frames = {{0, model.mesh.positions}, {1, bent(model.mesh.positions, [](Vec3 p) {
+                                                               return p * 2 + Vec3{0, 20, 0};
+                                                           })}}}};
+    const Asset asset = bake(model, {.deform = Deform::cage});
+    const Wind wind{.sway = 0.25F, .direction = {0, 0, 1}, .gustiness = 0};
+    Scene scene(device());
+    Copies copy = scene.add(asset);
+    copy.set_clip(0, 0.99);
+    for (const double time : {0.0, 0.5, 1.0, 1.5}) {
+        copy.set_wind(wind, time);
+        scene.commit();
+        const std::vector<Vec3> posed =
+            bent(pose_slowly(model, 0, 0.99), make_sway(wind, time, asset.rest_bounds(), {}, 0));
+        EXPECT_LE(std::ranges::max(seen_errors(scene, asset, posed)), copy.max_error());
+    }
+    EXPECT_LE(copy.max_error(), 0.005F);
+}
+
+TEST(FittingOnTheHost, AnUnknownErrorIsNotANumberAndABrokenFunctionIsNamed) {
+    const Asset asset = bake(puppet(), {.deform = Deform::cage});
+    Scene scene(Device({.kind = DeviceKind::cpu}));
+    Copies copy = scene.add(asset);
+    copy.set_joints(std::vector<Transform>(2));
+    EXPECT_THAT(copy.max_error(), testing::IsNan());
+    copy.set_cage_vertices(asset.cage_vertices());
+    EXPECT_THAT(copy.max_error(), testing::IsNan());
+    const Deformation broken{[](std::size_t pose, Vec3 p) { return pose == 2 ? p * infinity : p; }, 3};
+    EXPECT_THAT([&] { bake(cube(), {.deform = Deform::cage, .deformation = broken}); },
+                fails_with("in pose 2, the deformation takes"));
+}
+
 TEST_P(Fitting, ACageIsFittedToTheCallersFunction) {
     const auto move = [](std::size_t pose, Vec3 p) {
         return p + Vec3{0, 0.1F * static_cast<float>(pose) * std::exp(-8 * p.x * p.x), 0};

@@ -55,10 +55,11 @@ struct Skeleton {
                         from + (to - from) * share;
                 }
             }
-            const Affine3d local = node.matrix ? widen(*node.matrix)
-                                               : Eigen::Translation3d(translation) * rotation.normalized() *
-                                                     Eigen::Scaling(scale);
-            nodes.push_back(node.parent ? nodes[*node.parent] * local : local);
+            const Affine3d local = widen(node.matrix.value_or(Transform{})) *
+                                   (node.matrix ? Affine3d::Identity()
+                                                : Eigen::Translation3d(translation) * rotation.normalized() *
+                                                      Eigen::Scaling(scale));
+            nodes.push_back(node.parent ? nodes[node.parent.value_or(0)] * local : local);
         }
         for (const Joint& joint : rig.joints) joints.push_back(nodes[joint.node] * widen(joint.inverse_bind));
         for (const Channel& channel : clip.channels) {

@@ -48,11 +48,15 @@ std::vector<float> rig_errors(const Cage& cage, const Trials& trials, std::size_
     return errors;
 }
 
-std::vector<float> bend_errors(const Cage& cage, const Deformation& bend, std::size_t triangle_count) {
+std::vector<float> bend_errors(const Cage& cage, const Deformation& bend, const Trials* trials,
+                               std::size_t triangle_count) {
+    const auto posed =
+        trials != nullptr ? std::make_unique<fit::PosedBend>(bend, cage.binding, *trials) : nullptr;
     std::vector<float> by_tetrahedron(cage.tetrahedra.size());
     tbb::parallel_for(std::size_t{0}, by_tetrahedron.size(), [&](std::size_t i) {
         const auto corner = [&](int index) { return cage.rest_vertices[cage.tetrahedra[i][index]]; };
-        by_tetrahedron[i] = fit::bend_error(bend, {corner(0), corner(1), corner(2), corner(3)});
+        by_tetrahedron[i] = posed ? posed->error(cage.tetrahedra[i])
+                                  : fit::bend_error(bend, {corner(0), corner(1), corner(2), corner(3)});
     });
     std::vector<float> errors(triangle_count);
     std::size_t piece = 0;

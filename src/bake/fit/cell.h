@@ -1,8 +1,10 @@
 // A tetrahedron of a cage that is being fitted, with the part of the surface that it holds.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "bake/clip_triangle.h"
@@ -50,6 +52,15 @@ struct Surface {
         polygons.push_back({triangle, static_cast<std::uint32_t>(corners.size()),
                             static_cast<std::uint16_t>(outline.size()), is_clipped});
         corners.insert(corners.end(), outline.begin(), outline.end());
+    }
+
+    /// False if snapping has left no polygon with three distinct corners.
+    bool has_pieces() const {
+        return std::ranges::any_of(polygons, [&](const Polygon& polygon) {
+            std::set<Weights> distinct;
+            for (const SurfaceCorner& corner : corners_of(polygon)) distinct.insert(corner.weights);
+            return distinct.size() >= 3;
+        });
     }
 
     /// The polygons whose numbers `keep` accepts.

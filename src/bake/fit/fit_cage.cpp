@@ -22,6 +22,13 @@ constexpr float worst_share = 0.7F;
 /// An exact piece takes about one cell for two triangles.
 constexpr std::size_t triangles_per_cell = 2;
 
+/// Weighing cells by their errors leads least squares toward the least maximum, as in Lawson's algorithm. Old
+/// weights fade and steps are limited, because the cells change in between.
+double reweigh(double weight, double relative_error) {
+    constexpr double memory = 0.7, least_step = 0.3, largest_step = 1.5;
+    return std::pow(weight, memory) * std::clamp(relative_error, least_step, largest_step);
+}
+
 Box bounds_of(Span<const Vec3> positions, Span<const Triangle> triangles, Span<const std::uint32_t> chosen) {
     Box bounds;
     for (const std::uint32_t index : chosen) {
@@ -35,27 +42,30 @@ public:
     Fitter(const AnimatedMesh& mesh, const RestMesh& rest, const FitGoal& goal)
         : mesh_(mesh), rest_(rest), goal_(goal) {
         if (goal.trials != nullptr) {
-            rig_.emplace(*goal.trials);
+            rig_ = std::make_unique<RigFit>(*goal.trials);
             rest_.positions = rig_->welds().positions;
         }
         add_lattices();
     }
 
     std::optional<Cage> run() && {
+        float best_error = infinity;
         while (!cells_.cells.empty()) {
             const float error = measure();
             if (goal_.resolution || error <= goal_.tolerance) return finish(error);
+            best_error = min(best_error, error);
             if (goal_.may_decline && rig_ && decline_pieces()) continue;
-            if (is_worth_refining(error) &&
-                refine(max(goal_.tolerance, worst_share * min(error, mesh_.diagonal()))))
-                continue;
+            std::string reason = fmt::format("it would take more than {} tetrahedra", max_fitted_tetrahedra);
+            if (is_worth_refining(error)) {
+                const Cell* stuck = refine(max(goal_.tolerance, worst_share * min(error, mesh_.diagonal())));
+                if (stuck == nullptr) continue;
+                reason = fmt::format("the motion is too abrupt near triangle {}",
+                                     stuck->surface.polygons.front().triangle);
+            }
             if (goal_.may_decline) break;
-            if (rig_) rig_->measure_in_all_poses(cells_.cells);
-            fail(
-                "{}: no cage meets the tolerance {:.3g}; the best error reached is {:.2g}, with {} "
-                "tetrahedra",
-                mesh_.model().name, goal_.tolerance / mesh_.diagonal(), add_up_errors() / mesh_.diagonal(),
-                cells_.cells.size());
+            fail("{}: no cage meets the tolerance {:.3g}; the best error reached is {:.2g}, and {}",
+                 mesh_.model().name, goal_.tolerance / mesh_.diagonal(), best_error / mesh_.diagonal(),
+                 reason);
         }
         return std::nullopt;
     }
@@ -107,17 +117,20 @@ private:
         tbb::parallel_for(std::size_t{0}, cells.size(), [&](std::size_t i) {
             if (std::exchange(cells[i].is_studied, true)) return;
             const auto corner = [&](int index) { return cells_.position(cells[i], index); };
-            if (goal_.bend != nullptr)
-                cells[i].bend_error = bend_error(*goal_.bend, {corner(0), corner(1), corner(2), corner(3)});
-            if (rig_) rig_->study(cells[i]);
+            if (rig_) return rig_->study(cells[i]);
+            cells[i].bend_error = bend_error(*goal_.bend, {corner(0), corner(1), corner(2), corner(3)});
             // The rig's error includes snapping; a bend's does not.
-            if (!rig_)
-                cells[i].bend_error += length(cells_.lattices[cells[i].lattice].cell_size()) / lattice_steps;
+            cells[i].bend_error += length(cells_.lattices[cells[i].lattice].cell_size()) / lattice_steps;
         });
         if (rig_ && !goal_.resolution) cells_.part_unjoined_vertices();
         rest_vertices_ = cells_.number_vertices();
 
         if (rig_) rig_->bind(cells, rest_vertices_, goal_.weights);
+        if (rig_ && goal_.bend != nullptr) {
+            const PosedBend bend(*goal_.bend, rig_->binding(), *goal_.trials);
+            tbb::parallel_for(std::size_t{0}, cells.size(),
+                              [&](std::size_t i) { cells[i].bend_error = bend.error(cells[i].vertices); });
+        }
         if (rig_ && (add_up_errors() <= goal_.tolerance || goal_.resolution))
             rig_->measure_in_all_poses(cells);
         return add_up_errors();
@@ -152,8 +165,9 @@ private:
         return true;
     }
 
-    /// False if a cell above the threshold can be neither split nor bisected.
-    bool refine(float threshold) {
+    /// Returns null, or else does nothing and returns a cell above the threshold that can be neither split
+    /// nor bisected.
+    const Cell* refine(float threshold) {
         std::vector<StudiedCell>& cells = cells_.cells;
         std::vector<std::optional<std::array<Surface, 2>>> splits(cells.size());
         tbb::parallel_for(std::size_t{0}, cells.size(), [&](std::size_t i) {
@@ -163,11 +177,10 @@ private:
         std::vector<std::uint8_t> is_marked(cells.size());
         for (std::size_t i = 0; i < splits.size(); ++i) {
             is_marked[i] = errors_[i] > threshold && !splits[i] ? 1 : 0;
-            if (is_marked[i] != 0 && !cells[i].can_bisect()) return false;
+            if (is_marked[i] != 0 && !cells[i].can_bisect()) return &cells[i];
         }
         for (std::size_t i = 0; i < splits.size(); ++i) {
-            // Least squares then tends toward the least maximum, as in Lawson's algorithm. Old weights fade.
-            cells[i].weight = std::pow(cells[i].weight, 0.7) * std::clamp(errors_[i] / threshold, 0.3F, 1.5F);
+            cells[i].weight = reweigh(cells[i].weight, errors_[i] / threshold);
             if (auto& halves = splits[i]) {
                 cells.push_back(cells[i].with(std::move((*halves)[1])));
                 cells[i] = cells[i].with(std::move((*halves)[0]));
@@ -175,7 +188,7 @@ private:
         }
         is_marked.resize(cells.size());
         cells_.bisect_conforming(std::move(is_marked));
-        return true;
+        return nullptr;
     }
 
     Cage finish(float error) {
@@ -189,6 +202,7 @@ private:
             for (const std::uint32_t vertex : exact) cage.rest_vertices.push_back(rest_.positions[vertex]);
             cage.binding = rig_->binding_with(exact);
         }
+        std::erase_if(cells, [](const Cell& cell) { return !cell.surface.has_pieces(); });
         assemble(cells, rest_, cage);
         return cage;
     }
@@ -196,7 +210,7 @@ private:
     const AnimatedMesh& mesh_;
     RestMesh rest_;
     const FitGoal& goal_;
-    std::optional<RigFit> rig_;
+    std::unique_ptr<RigFit> rig_;
     CellMesh cells_;
     std::vector<Vec3> rest_vertices_;
     std::vector<float> errors_;  ///< By cell.

@@ -15,6 +15,7 @@ public:
     explicit RigFit(const Trials& trials);
 
     const Welds& welds() const { return welds_; }
+    const Binding& binding() const { return binding_; }
 
     /// Finds a cell's probes and moments.
     void study(StudiedCell& cell) const;

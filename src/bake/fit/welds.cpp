@@ -9,6 +9,9 @@ namespace {
 /// As a fraction of the diagonal: above the noise of exporters, and a few of a cage's snapping steps.
 constexpr float weld_distance = 1e-5F;
 
+/// How far a morph target or a frame may part welded vertices, as a fraction of the diagonal.
+constexpr float weld_drift = 1e-4F;
+
 void find_leaders(const AnimatedMesh& mesh, const Features& features, Welds& welds) {
     const Span<const Vec3> rest = mesh.rest_positions();
     const float distance = weld_distance * mesh.diagonal();
@@ -18,7 +21,8 @@ void find_leaders(const AnimatedMesh& mesh, const Features& features, Welds& wel
         if (welds.leaders[vertex] == no_index) {
             welds.leaders[vertex] = vertex;
             index.for_each_within(rest[vertex], distance, [&](std::uint32_t other) {
-                if (welds.leaders[other] == no_index && features.move_alike(vertex, other, 10 * distance))
+                if (welds.leaders[other] == no_index &&
+                    features.move_alike(vertex, other, weld_drift * mesh.diagonal()))
                     welds.leaders[other] = vertex;
             });
         }
