@@ -93,8 +93,7 @@ private:
         objects_.push_back({&cage, asset.rest_bounds(), static_cast<std::uint32_t>(first)});
         std::vector<std::vector<std::size_t>> leaves(cage.tetrahedra.size());
         for (std::size_t leaf = 0; leaf < cage.trees.leaves.size(); ++leaf) {
-            const std::uint32_t place = cage.trees.origins[leaf].group;
-            leaves[cage.groups[leaf_of(place)].first + lane_of(place)].push_back(leaf);
+            leaves[cage.tetrahedron_of(leaf)].push_back(leaf);
         }
         tetrahedra_.resize(first + leaves.size());
         triangles_.resize(tetrahedra_.size());

@@ -31,6 +31,12 @@ struct Cage {
     Gradients gradients;  ///< Only without a binding.
     Binding binding;
     float max_error = 0;  ///< In the model's units, over the motion that it was fitted to.
+
+    /// The tetrahedron that holds a leaf of `trees`.
+    std::uint32_t tetrahedron_of(std::size_t leaf) const {
+        const std::uint32_t place = trees.origins[leaf].group;
+        return groups[leaf_of(place)].first + lane_of(place);
+    }
 };
 
 /// Keeps the tetrahedra of the lattice that the mesh passes through. `name` starts error messages.

@@ -17,6 +17,12 @@ struct StaticTrees {
     std::vector<ClippedCorners> clipped_corners;
     std::vector<std::uint32_t> source_triangles;
     std::vector<Box> contents;  ///< By tetrahedron, in local coordinates.
+
+    /// `share(vector)` gives each array as the view's reader sees it.
+    template <class Share>
+    CageView view(const Share& share) const {
+        return {share(nodes), share(leaves), share(origins), share(clipped_corners), share(source_triangles)};
+    }
 };
 
 /// `edge_lengths` are those of the tetrahedron's three local axes at rest. `group` goes into each leaf's

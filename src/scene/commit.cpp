@@ -36,8 +36,7 @@ CommitStats SceneState::commit(const std::optional<Viewpoint>& viewpoint) {
     snapshot.reset();
     run_stage(stats.prepare_ms, [&] {
         for (Batch& batch : batches)
-            pending.batches |= batch.prepare(
-                viewpoint, Span(placements.transforms).subspan(batch.first_instance(), batch.size()));
+            pending.batches |= batch.prepare(viewpoint, part_of(placements.transforms, batch));
         if (pending.batches) top_tree.upload_batches(batches);
         if (pending.placements) top_tree.upload_placements(placements);
     });

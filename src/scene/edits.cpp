@@ -87,11 +87,6 @@ void check_in_range(const Device& device, const Batch& batch, Span<const T> item
          at % per_copy, at / per_copy, *bad, max_coordinate);
 }
 
-template <class T>
-Span<T> part_of(std::vector<T>& all, const Batch& batch) {
-    return Span(all).subspan(batch.first_instance(), batch.size());
-}
-
 }  // namespace
 
 std::size_t SceneState::add(const Asset& asset, Span<const Transform> transforms) {

@@ -72,9 +72,7 @@ const ResidentForm& ResidentAsset::mesh() {
 const ResidentForm& ResidentAsset::cage(const Cage& cage) {
     if (const auto known = cages_.find(&cage); known != cages_.end()) return known->second;
     const StaticTrees& trees = cage.trees;
-    const CageView view{geometry_.share(trees.nodes), geometry_.share(trees.leaves),
-                        geometry_.share(trees.origins), geometry_.share(trees.clipped_corners),
-                        geometry_.share(trees.source_triangles)};
+    const CageView view = trees.view([this](const auto& array) { return geometry_.share(array); });
     ResidentForm form = make_form(cage.topology, cage.groups, {.is_cage = true, .cage = view});
     form.rest_vertices = geometry_.share(cage.rest_vertices);
     form.tetrahedra = cage.tetrahedra.size();

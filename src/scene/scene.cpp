@@ -65,10 +65,7 @@ std::vector<float> Copies::triangle_errors() const {
     if (const auto error = unmeasured_error(batch, cage))
         return std::vector<float>(data.model().mesh.triangles.size(), *error);
     Need need = motion.need();
-    if (motion.wind)
-        need.wind =
-            classify(motion.wind->wind,
-                     Span(scene_->placements.transforms).subspan(batch.first_instance(), batch.size()));
+    if (motion.wind) need.wind = classify(motion.wind->wind, part_of(scene_->placements.transforms, batch));
     std::vector<float> errors =
         scene_->device.backend().on_host([&] { return data.triangle_errors(*cage, need); });
     for (float& error : errors) error /= data.mesh().diagonal();

@@ -19,6 +19,12 @@ struct PendingWork {
     bool rebuild = true;
 };
 
+/// One batch's run of an array over all copies.
+template <class Array>
+auto part_of(Array& all, const Batch& batch) {
+    return Span(all).subspan(batch.first_instance(), batch.size());
+}
+
 class SceneState {
 public:
     explicit SceneState(const Device& chosen) : device(chosen), top_tree(chosen) {}

@@ -13,10 +13,9 @@ namespace {
 template <class Visit>
 void for_each_piece(const Cage& cage, const Visit& visit) {
     for (std::uint32_t leaf = 0; leaf < cage.trees.leaves.size(); ++leaf) {
-        const std::uint32_t place = cage.trees.origins[leaf].group;
         for (std::uint32_t lane = 0; lane < cluster_size && cage.trees.leaves[leaf].corners[lane] != 0;
              ++lane)
-            visit(cage.groups[leaf_of(place)].first + lane_of(place), leaf, lane);
+            visit(cage.tetrahedron_of(leaf), leaf, lane);
     }
 }
 
@@ -24,8 +23,7 @@ void for_each_piece(const Cage& cage, const Visit& visit) {
 
 std::vector<float> rig_errors(const Cage& cage, const Trials& trials, std::size_t first_pose) {
     const StaticTrees& trees = cage.trees;
-    const CageView view{trees.nodes, trees.leaves, trees.origins, trees.clipped_corners,
-                        trees.source_triangles};
+    const CageView view = trees.view([](const auto& array) { return Span(array); });
     const std::vector<Triangle>& triangles = trials.mesh().model().mesh.triangles;
     std::vector<fit::Probe> probes;
     probes.reserve(3 * trees.source_triangles.size());

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "bake/fit/assemble.h"
 #include "bake/fit/bend_error.h"
