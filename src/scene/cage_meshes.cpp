@@ -33,8 +33,7 @@ std::vector<std::pair<CagePoint, std::uint32_t>> sorted_leaf_points(const Cage& 
     const StaticTrees& trees = cage.trees;
     std::vector<std::pair<CagePoint, std::uint32_t>> points(trees.leaves.size() * cluster_size);
     tbb::parallel_for(std::size_t{0}, trees.leaves.size(), [&](std::size_t leaf) {
-        const std::uint32_t group = trees.origins[leaf].group;
-        const Tetrahedron& tetrahedron = cage.tetrahedra[cage.groups[leaf_of(group)].first + lane_of(group)];
+        const Tetrahedron& tetrahedron = cage.tetrahedra[cage.tetrahedron_of(leaf)];
         for (int index = 0; index < cluster_size; ++index) {
             const std::uint32_t id = piece_id(leaf, index);
             points[id] = {cage_point(tetrahedron, trees.leaves[leaf].vertex(index)), id};
