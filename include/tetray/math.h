@@ -73,6 +73,15 @@ struct Vector3 {
 };
 
 using Vec3 = Vector3<float>;
+using Vec3d = Vector3<double>;
+
+TETRAY_HD Vec3d to_double(Vec3 a) {
+    return {a.x, a.y, a.z};
+}
+
+TETRAY_HD Vec3 to_float(Vec3d a) {
+    return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
+}
 
 template <class T>
 TETRAY_HD T dot(Vector3<T> a, Vector3<T> b) {
