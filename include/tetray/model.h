@@ -37,6 +37,9 @@ struct Model {
     std::vector<Clip> clips;
     std::vector<std::filesystem::path>
         files;  ///< The file that it was loaded from, and those that file names.
+    /// Every position of the model, at rest, posed or in a frame, is relative to this point: its true place
+    /// is `origin` plus the position. It keeps a model in map coordinates precise.
+    Vec3d origin{0, 0, 0};
 };
 
 }  // namespace tetray

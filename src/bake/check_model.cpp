@@ -44,6 +44,12 @@ void check_size(std::size_t size, std::size_t expected, const char* what, const 
     if (size != 0 && size != expected) fail("there are {} {} for {} {}", size, what, expected, of);
 }
 
+void check_origin(Vec3d origin) {
+    if (is_in_range(to_float(origin))) return;
+    fail("the origin is ({}, {}, {}), but must be finite and within {}", origin.x, origin.y, origin.z,
+         max_coordinate);
+}
+
 void check_mesh(const Mesh& mesh, std::size_t material_count) {
     const std::size_t vertices = mesh.positions.size();
     if (mesh.triangles.empty()) fail("there are no triangles");
@@ -162,6 +168,7 @@ void check_frames(const Model& model, const std::vector<Frame>& frames, std::siz
 
 void check_model(const Model& model) {
     within(model.name, [&] {
+        check_origin(model.origin);
         check_mesh(model.mesh, model.materials.size());
         check_materials(model);
         check_skin(model.rig, model.mesh.positions.size());

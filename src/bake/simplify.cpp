@@ -175,6 +175,7 @@ Model submodel(const Model& model, Span<const Triangle> triangles, std::vector<S
                {},
                model.rig,
                model.clips};
+    part.origin = model.origin;
     for (const auto& [a, b, c] : triangles) {
         part.mesh.triangles.push_back({number_of(a), number_of(b), number_of(c)});
         if (!mesh.materials.empty()) part.mesh.materials.push_back(mesh.materials[points[a].triangle]);

@@ -76,6 +76,13 @@ void check_frame(const ModelFile& file, const ModelFile& first) {
     }
 }
 
+/// Makes a frame's positions relative to `origin`. They were precise about the frame's own.
+void move_origin(Model& frame, Vec3d origin) {
+    if (frame.origin == origin) return;
+    const Vec3d shift = std::exchange(frame.origin, origin) - origin;
+    for (Vec3& position : frame.mesh.positions) position = to_float(to_double(position) + shift);
+}
+
 /// Welds the vertices that are equal in all frames, and moves the frames' positions into a clip.
 Clip weld_frames(Mesh& mesh, Span<const std::uint32_t> first_equals, Span<const std::uint32_t> stored,
                  Span<FrameFile> frames, double frames_per_second) {
@@ -130,8 +137,9 @@ Model read_sequence(const std::filesystem::path& pattern, const LoadOptions& opt
     frames.front().positions = gather(first.model.mesh.positions, stored);
     for_each_in_parallel(frames.size() - 1, [&](std::size_t index) {
         FrameFile& frame = frames[index + 1];
-        const ModelFile file = read_model_file(frame.path, options, Purpose::later_frame);
+        ModelFile file = read_model_file(frame.path, options, Purpose::later_frame);
         check_frame(file, first);
+        move_origin(file.model, first.model.origin);
         const std::vector<Vec3>& positions = file.model.mesh.positions;
         frame.files_read = file.model.files;
         frame.positions = gather(positions, stored);

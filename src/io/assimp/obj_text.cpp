@@ -45,13 +45,17 @@ private:
         std::string_view rest = numbers;
         std::size_t count = 0;
         std::size_t kept = 0;
+        std::array<double, 3> position{};
         for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
-            if (!to_number<double>(word)) fail("{:?} is not a number", word.substr(0, quoted_length));
+            const std::optional<double> number = to_number<double>(word);
+            if (!number) fail("{:?} is not a number", word.substr(0, quoted_length));
+            if (count < position.size()) position[count] = *number;
             ++count;
             if (count == 3 || count == 6) kept = numbers.size() - rest.size();
         }
         if (count < 3) fail("a vertex has {} coordinates, but needs 3", count);
         ++obj.topology.vertex_count;
+        obj.positions.push_back({position[0], position[1], position[2]});
         keep("v", numbers.substr(0, kept));
     }
 
@@ -101,6 +105,15 @@ private:
 };
 
 }  // namespace
+
+std::vector<Vec3d> ObjText::corner_positions() const {
+    std::vector<Vec3d> corners;
+    corners.reserve(topology.faces.size());
+    for (Span<const std::uint32_t> rest = topology.faces; !rest.empty(); rest = rest.subspan(1 + rest[0])) {
+        for (const std::uint32_t vertex : rest.subspan(1, rest[0])) corners.push_back(positions[vertex]);
+    }
+    return corners;
+}
 
 ObjText read_obj_text(std::string_view file, Purpose purpose) {
     ObjScanner scanner(purpose);

@@ -15,6 +15,10 @@ struct ObjText {
     std::string text;
     Topology topology;
     std::vector<std::string> libraries;  ///< What follows each `mtllib`.
+    std::vector<Vec3d> positions;
+
+    /// The position at each corner of each face, which are assimp's vertices.
+    std::vector<Vec3d> corner_positions() const;
 };
 
 /// An error gives the line.

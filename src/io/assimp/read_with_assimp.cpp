@@ -10,6 +10,7 @@
 #include "io/assimp/clips.h"
 #include "io/assimp/obj_text.h"
 #include "io/assimp/ply_file.h"
+#include "io/assimp/recenter.h"
 #include "io/assimp/stl_file.h"
 #include "io/assimp/words.h"
 #include "io/files.h"
@@ -93,13 +94,12 @@ ModelFile read_bytes(std::string bytes, const std::string& extension, SideFiles&
                           : extension == ".stl" ? Format::stl
                                                 : Format::fbx;
     auto memory = std::make_unique<MemoryFiles>();
-    std::optional<Topology> obj_topology;
+    ObjText obj;
     std::filesystem::path texture_base;
     if (format == Format::obj) {
-        ObjText obj = read_obj_text(bytes, purpose);
+        obj = read_obj_text(bytes, purpose);
         memory->files[library_name] = read_libraries(obj.libraries, files, texture_base);
         bytes = std::move(obj.text.insert(0, fmt::format("mtllib {}\n", library_name)));
-        obj_topology = std::move(obj.topology);
     }
     PlyFile ply;
     if (format == Format::ply) {
@@ -108,14 +108,21 @@ ModelFile read_bytes(std::string bytes, const std::string& extension, SideFiles&
     }
     if (format == Format::stl) check_whole_stl(bytes);
     const std::string name = "model" + extension;
-    memory->files[name] = std::move(bytes);
+    const std::string& stored = memory->files[name] = std::move(bytes);
 
     Assimp::Importer importer;
     importer.SetIOHandler(memory.release());
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
-    ModelFile file{.topology = read_topology(checked(importer.ReadFile(name, 0), importer), purpose)};
-    if (obj_topology) file.topology = std::move(*obj_topology);
+    const aiScene& scene = checked(importer.ReadFile(name, 0), importer);
+    ModelFile file{.topology = read_topology(scene, purpose)};
+    if (format != Format::fbx) {
+        file.model.origin = recenter(scene, [&] {
+            if (format == Format::stl) return read_stl_corners(stored);
+            return format == Format::obj ? obj.corner_positions() : std::move(ply.positions);
+        });
+    }
+    if (format == Format::obj) file.topology = std::move(obj.topology);
 
     const Source source{checked(importer.ApplyPostProcessing(aiProcess_Triangulate), importer), format,
                         purpose, ply.corner_uvs};

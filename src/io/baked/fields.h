@@ -26,6 +26,7 @@ inline constexpr std::size_t raw_size<std::array<T, Size>> = raw_size<T> * Size;
 
 TETRAY_STORE_RAW(Vec2, 8);
 TETRAY_STORE_RAW(Vec3, 12);
+TETRAY_STORE_RAW(Vec3d, 24);
 TETRAY_STORE_RAW(Vec4, 16);
 TETRAY_STORE_RAW(Box, 24);
 TETRAY_STORE_RAW(Transform, 48);
@@ -85,8 +86,8 @@ TETRAY_STORE_FIELDS(Cage, rest_vertices, tetrahedra, groups, topology, trees, gr
 
 /// The name and the files are those of the baked file itself, so its bytes do not depend on any path.
 auto fields_of(MaybeConst<Model> auto& model) {
-    auto& [name, mesh, materials, images, rig, clips, files] = model;
-    return std::tie(mesh, materials, images, rig, clips);
+    auto& [name, mesh, materials, images, rig, clips, files, origin] = model;
+    return std::tie(mesh, materials, images, rig, clips, origin);
 }
 
 /// A function cannot be stored.

@@ -61,6 +61,16 @@ std::vector<float> read_times(const Document& document, const Json& input) {
     return times;
 }
 
+/// The tangents of a cubic spline stay as they are.
+void shift_keys(Channel& channel, const glm::dvec3& shift) {
+    if (shift == glm::dvec3(0)) return;
+    const bool is_cubic = channel.interpolation == Interpolation::cubic_spline;
+    for (std::size_t key = 0; key < channel.times.size(); ++key) {
+        const Span<float> value = Span(channel.values).subspan(3 * (is_cubic ? 3 * key + 1 : key), 3);
+        for (int axis = 0; axis < 3; ++axis) value[axis] = static_cast<float>(value[axis] + shift[axis]);
+    }
+}
+
 /// Absent if the channel moves no vertex.
 std::optional<Channel> read_channel(const Document& document, const Skeleton& skeleton, const Rig& rig,
                                     const Json& target, const Json& sampler, std::vector<float> times) {
@@ -86,6 +96,7 @@ std::optional<Channel> read_channel(const Document& document, const Skeleton& sk
         channel.target = *rig_node;
     }
     channel.values = Accessor(document, sampler["output"], count).read_floats(width);
+    if (property == Property::translation) shift_keys(channel, skeleton.translation_shift(node));
     return channel;
 }
 
@@ -113,14 +124,14 @@ Clip read_clip(const Document& document, const Skeleton& skeleton, const Rig& ri
 
 }  // namespace
 
-std::vector<std::size_t> animated_nodes(const Document& document) {
-    std::vector<std::size_t> nodes;
+std::vector<std::pair<std::size_t, Property>> animated_nodes(const Document& document) {
+    std::vector<std::pair<std::size_t, Property>> nodes;
     for (const Json& animation : document["animations"].elements()) {
         for (const Json& channel : animation["channels"].elements()) {
             const Json target = channel["target"];
             const std::optional<Property> property = read_property(target);
             if (property && property != Property::morph_weights)
-                nodes.push_back(target["node"].index_into("nodes"));
+                nodes.emplace_back(target["node"].index_into("nodes"), *property);
         }
     }
     return nodes;

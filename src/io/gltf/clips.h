@@ -1,6 +1,7 @@
 // The file's animations.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "io/gltf/document.h"
@@ -9,8 +10,9 @@ namespace tetray::gltf {
 
 class Skeleton;
 
-/// The nodes whose translation, rotation or scale some animation sets; not each only once.
-std::vector<std::size_t> animated_nodes(const Document& document);
+/// The nodes whose translation, rotation or scale some animation sets, with that property; not each only
+/// once.
+std::vector<std::pair<std::size_t, Channel::Property>> animated_nodes(const Document& document);
 
 /// One clip for each animation, without the channels that move no vertex. If those would have set a clip's
 /// duration, the rig gets one more node, with no joint, whose only key does.

@@ -10,13 +10,12 @@ namespace {
 
 constexpr std::size_t max_depth = 10'000;
 
-/// Leaves the node's transform relative to its parent in `world`.
 void read_transform(FileNode& node) {
     if (const Json matrix = node.json["matrix"]) {
-        node.world = glm::make_mat4(matrix.numbers(16).data());
+        node.exact_local = glm::make_mat4(matrix.numbers(16).data());
         // Some exporters write an identity matrix beside the properties that hold the transform.
-        if (node.world != glm::dmat4(1)) {
-            node.local.matrix = from_glm(node.world);
+        if (node.exact_local != glm::dmat4(1)) {
+            node.local.matrix = from_glm(node.exact_local);
             return;
         }
     }
@@ -28,7 +27,7 @@ void read_transform(FileNode& node) {
     node.local.translation = from_glm(translation);
     node.local.rotation = {unit.x, unit.y, unit.z, unit.w};
     node.local.scale = from_glm(scale);
-    node.world = compose(translation, rotation, scale);
+    node.exact_local = compose(translation, rotation, scale);
 }
 
 std::vector<FileNode> read_nodes(const Json& array) {
@@ -62,17 +61,16 @@ std::vector<std::uint32_t> depth_first(const std::vector<FileNode>& nodes, Span<
 }
 
 /// Passes transforms and motion from parents to children.
-void inherit(std::vector<FileNode>& nodes, Span<const std::uint32_t> roots) {
+void inherit(std::vector<FileNode>& nodes, Span<const std::uint32_t> parents_first) {
     std::vector<std::size_t> depths(nodes.size());
-    for (const std::uint32_t index : depth_first(nodes, roots)) {
+    for (const std::uint32_t index : parents_first) {
         FileNode& node = nodes[index];
         const std::optional<std::uint32_t> parent = node.local.parent;
         depths[index] = parent ? depths[*parent] + 1 : 1;
         if (depths[index] > max_depth)
             fail("node {} is nested deeper than the limit of {}", index, max_depth);
-        if (!parent) continue;
-        node.world = nodes[*parent].world * node.world;
-        node.moves |= nodes[*parent].moves;
+        node.world = parent ? nodes[*parent].world * node.exact_local : node.exact_local;
+        node.moves |= parent && nodes[*parent].moves;
     }
     const auto unreached = std::ranges::find(depths, 0);
     if (unreached != depths.end())
@@ -98,12 +96,16 @@ std::vector<std::uint32_t> read_scene_roots(const Json& scene, const std::vector
 
 Hierarchy read_hierarchy(const Document& document) {
     std::vector<FileNode> nodes = read_nodes(document["nodes"]);
-    for (const std::size_t index : animated_nodes(document)) nodes[index].moves = true;
+    for (const auto& [index, property] : animated_nodes(document)) {
+        nodes[index].moves = true;
+        nodes[index].turns |= property != Channel::Property::translation;
+    }
     std::vector<std::uint32_t> roots;
     for (std::uint32_t index = 0; index < nodes.size(); ++index) {
         if (!nodes[index].local.parent) roots.push_back(index);
     }
-    inherit(nodes, roots);
+    std::vector<std::uint32_t> parents_first = depth_first(nodes, roots);
+    inherit(nodes, parents_first);
 
     if (const Json chosen = document["scene"]) {
         roots = read_scene_roots(chosen.follow("scenes"), nodes);
@@ -111,7 +113,7 @@ Hierarchy read_hierarchy(const Document& document) {
         roots = read_scene_roots(document["scenes"].at(0), nodes);
     }
     std::vector<std::uint32_t> scene = depth_first(nodes, roots);
-    return {std::move(nodes), std::move(scene)};
+    return {std::move(nodes), std::move(scene), std::move(parents_first)};
 }
 
 glm::dmat4 compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale) {

@@ -5,18 +5,28 @@
 #include "io/gltf/clips.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/flatten.h"
+#include "io/gltf/recenter.h"
 #include "io/gltf/uri.h"
+#include "io/parts/origin.h"
 
 namespace tetray::gltf {
 namespace {
 
 Model read_model(const Document& document) {
     check_required_extensions(document);
-    const Hierarchy hierarchy = read_hierarchy(document);
+    Hierarchy hierarchy = read_hierarchy(document);
     Model model;
     MaterialTable materials(document);
     Skeleton skeleton(document, hierarchy, model.rig);
-    flatten(document, hierarchy, read_scene_meshes(document, hierarchy, materials), skeleton, model);
+    FileMeshes meshes = read_scene_meshes(document, hierarchy, materials);
+    flatten(document, hierarchy, meshes, skeleton, model);
+    if (const Vec3d origin = choose_origin(default_bounds(model, skeleton)); origin != Vec3d{0, 0, 0}) {
+        recenter(hierarchy, origin);
+        model = {.origin = origin};
+        skeleton = Skeleton(document, hierarchy, model.rig);
+        flatten(document, hierarchy, meshes, skeleton, model);
+    }
+    meshes.clear();  // Clips and images need the memory.
     model.clips = read_clips(document, skeleton, model.rig);
     model.materials = materials.materials();
     model.images = materials.decode_images();

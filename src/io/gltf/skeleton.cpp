@@ -47,8 +47,13 @@ Run Skeleton::use_skin(const Json& reference) {
 }
 
 std::uint32_t Skeleton::add_joint(std::uint32_t node, const glm::dmat4& inverse_bind) {
-    rig_->joints.push_back({keep_with_ancestors(node), from_glm(inverse_bind)});
-    joint_mirrors_.push_back(mirrors(hierarchy_->nodes[node].world * inverse_bind));
+    const FileNode& file_node = hierarchy_->nodes[node];
+    glm::dmat4 from_pivot = inverse_bind;
+    from_pivot[3] -= glm::dvec4(file_node.pivot, 0);
+    rig_->joints.push_back({keep_with_ancestors(node), from_glm(from_pivot)});
+    const glm::dmat4 pose = file_node.world * inverse_bind;
+    joint_mirrors_.push_back(mirrors(pose));
+    default_poses_.push_back(from_glm(pose));
     return rig_->joints.size() - 1;
 }
 

@@ -26,9 +26,13 @@ public:
     /// Whether each joint mirrors its vertices in the default pose.
     const std::vector<bool>& mirrored_joints() const { return joint_mirrors_; }
 
+    /// What a joint does to its vertices in the default pose.
+    const Transform& default_pose(std::uint32_t joint) const { return default_poses_[joint]; }
+
     /// Absent if no joint needs the node.
     std::optional<std::uint32_t> rig_node(std::size_t node) const { return rig_nodes_[node]; }
     Run morph_weights(std::size_t node) const { return morph_weights_[node]; }
+    glm::dvec3 translation_shift(std::size_t node) const { return hierarchy_->nodes[node].translation_shift; }
 
 private:
     std::uint32_t keep_with_ancestors(std::uint32_t node);
@@ -39,6 +43,7 @@ private:
     std::vector<std::optional<std::uint32_t>> rig_nodes_;
     std::vector<Run> morph_weights_;
     std::vector<bool> joint_mirrors_;
+    std::vector<Transform> default_poses_;
     std::map<std::size_t, Run> skins_;
 };
 
