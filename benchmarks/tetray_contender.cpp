@@ -43,7 +43,7 @@ void TetrayContender::update(Instant instant) {
             copies[i].set_wind(instant.wind_of(workload_.scene.objects[i]), instant.time);
     }
     const double edit_ms = stopwatch.lap();
-    stats_ = scene_.commit(workload_.viewpoint);
+    stats_ = scene_.commit({workload_.viewpoint});
     if (!std::exchange(has_committed_, true) && !workload_.is_static) bake_ms_ += edit_ms + stats_.prepare_ms;
 }
 

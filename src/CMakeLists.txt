@@ -6,6 +6,7 @@ add_library(tetray_core
     bake/asset_data.cpp
     bake/cage.cpp
     bake/check_model.cpp
+    bake/clip_steps.cpp
     bake/clip_triangle.cpp
     bake/details.cpp
     bake/fit/assemble.cpp
@@ -27,25 +28,35 @@ add_library(tetray_core
     bake/trials.cpp
     bvh/binary_tree.cpp
     bvh/build.cpp
+    bvh/regroup.cpp
     core/transform.cpp
     device/cpu/cpu_backend.cpp
     device/cuda/cuda_backend.cu
     device/cuda/trace.cu
     device/device.cpp
-    scene/batch.cpp
     scene/cage_meshes.cpp
-    scene/commit.cpp
-    scene/detail.cpp
-    scene/edits.cpp
+    scene/contents.cpp
+    scene/copies.cpp
+    scene/copy_forms.cpp
+    scene/drivers.cpp
+    scene/scene_frame.cpp
+    scene/ids.cpp
     scene/kernels.cu
+    scene/key_count.cpp
     scene/motion.cpp
+    scene/motion_edits.cpp
+    scene/placement_edits.cpp
     scene/posed_geometry.cpp
     scene/posed_level.cpp
+    scene/posed_run.cpp
     scene/queries.cpp
     scene/resident.cpp
-    scene/rig_poses.cpp
     scene/scene.cpp
-    scene/top_tree.cpp)
+    scene/scene_state.cpp
+    scene/seating.cpp
+    scene/top_build.cpp
+    scene/top_tree.cpp
+    scene/transforms.cpp)
 add_library(tetray::core ALIAS tetray_core)
 tetray_configure(tetray_core)
 target_link_libraries(tetray_core PRIVATE Eigen3::Eigen glm::glm-header-only hwy::hwy meshoptimizer::meshoptimizer

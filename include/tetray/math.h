@@ -175,4 +175,14 @@ struct Transform {
     }
 };
 
+/// The same in double precision, for positions such as map coordinates.
+struct PreciseTransform {
+    std::array<std::array<double, 4>, 3> rows{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+    /// `transform`, and then a move by `offset`.
+    static PreciseTransform moved(const Transform& transform, Vec3d offset);
+
+    Vec3d translation() const { return {rows[0][3], rows[1][3], rows[2][3]}; }
+};
+
 }  // namespace tetray

@@ -17,15 +17,32 @@ struct Ray {
     Vec3 direction{0, 0, 1};
     float tmin = 0;  ///< A negative value counts as 0.
     float tmax = infinity;
-    float time = 0;                   ///< Seconds. A commit holds one pose, which rays of every time see.
+    float time = 0;                   ///< Seconds into the frame, held within `CommitOptions::duration`.
     std::uint32_t mask = 0xFFFFFFFF;  ///< The ray sees copies whose mask shares a bit with this.
 };
 
-/// Triangles are hit from both sides. Of two hits at one `t`, the lower instance wins, then the lower
-/// triangle.
+/// The same with its origin in double precision, and not relative to `Scene::origin`.
+struct PreciseRay {
+    Vec3d origin{0, 0, 0};
+    Vec3 direction{0, 0, 1};
+    float tmin = 0;
+    float tmax = infinity;
+    float time = 0;
+    std::uint32_t mask = 0xFFFFFFFF;
+
+    TETRAY_HD Ray relative_to(Vec3d scene_origin) const {
+        return {to_float(origin - scene_origin), direction, tmin, tmax, time, mask};
+    }
+};
+
+/// The side of a triangle that rays pass through. A mirrored copy keeps its front.
+enum class Culling : std::uint8_t { none, back, front };
+
+/// Triangles are hit from both sides, unless culled. Of two hits at one `t`, the lower instance wins, then
+/// the lower triangle.
 struct Hit {
     float t = infinity;              ///< In lengths of the ray's direction.
-    std::uint32_t instance = no_id;  ///< The copy, counted in the order of `Scene::add`.
+    std::uint32_t instance = no_id;  ///< See `Copies::first_instance`.
     std::uint32_t triangle = no_id;  ///< Index into the model's `Mesh::triangles`.
     float u = 0;                     ///< The weight of that triangle's second vertex.
     float v = 0;                     ///< The weight of its third.
@@ -34,6 +51,9 @@ struct Hit {
     std::uint32_t piece = no_id;
     float piece_u = 0;
     float piece_v = 0;
+    float time = 0;  ///< The ray's, or 0 in a frame without a duration.
+
+    std::uint32_t id = no_id;  ///< What `Copies::set_ids` gave the copy, or else `instance`.
 
     TETRAY_HD explicit operator bool() const { return instance != no_id; }
 };
@@ -52,14 +72,19 @@ struct SurfacePoint {
     Vec3 normal{0, 0, 0};          ///< The triangle's unit normal, on its front.
     Vec3 shading_normal{0, 0, 0};  ///< The deformed smooth normal, on the side of `normal`.
     Vec2 uv{0, 0};
-    Vec4 color{1, 1, 1, 1};          ///< The vertex colour.
-    std::uint32_t copies = no_id;    ///< Index into `Scene::copies()`; `no_id` for a miss.
-    std::uint32_t material = no_id;  ///< Index into that model's materials.
-    float clearance = 0;             ///< Bounds the rounding error of `position` along `normal`.
+    Vec4 color{1, 1, 1, 1};                   ///< The vertex colour.
+    std::uint32_t copies = no_id;             ///< Index into `Scene::copies()`; `no_id` for a miss.
+    std::uint32_t asset = no_id;              ///< Index into `Snapshot::assets()`.
+    std::uint32_t material = no_id;           ///< Index into that model's materials.
+    std::uint32_t material_override = no_id;  ///< See `Copies::set_materials`.
+    float clearance = 0;                      ///< Bounds the rounding error of `position` along `normal`.
+    float time = 0;
 
     /// A ray that leaves the surface, on either side, and cannot hit it again where it starts.
     TETRAY_HD Ray spawn(Vec3 direction) const {
-        return {position + normal * (dot(normal, direction) < 0 ? -clearance : clearance), direction};
+        return {.origin = position + normal * (dot(normal, direction) < 0 ? -clearance : clearance),
+                .direction = direction,
+                .time = time};
     }
 };
 

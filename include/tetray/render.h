@@ -63,7 +63,7 @@ struct Lighting {
     /// Multiplies the colour of each copy, by `Hit::instance`. Copies past the end keep their colour.
     std::vector<Vec3> tints = {};
     /// Replaces the materials of each of `Scene::copies()` with plain colours: one for each of its model's
-    /// triangles, or one for all. Those with none, or past the end, keep their materials.
+    /// triangles, or one for all. Copies and triangles past the end keep their materials.
     std::vector<std::vector<Vec3>> triangle_colors = {};
 };
 
@@ -87,7 +87,7 @@ struct Picture {
 };
 
 /// Renders on the scene's device. A seed gives the same picture at any thread count.
-Picture render(const Scene& scene, const Camera& camera, const Lighting& lighting = {},
+Picture render(const Queries& scene, const Camera& camera, const Lighting& lighting = {},
                const RenderOptions& options = {});
 
 /// Shows where cages err.

@@ -19,6 +19,7 @@ struct Wind {
     float gust_length = 30;   ///< From one gust to the next, in world units.
     float gust_period = 6;    ///< From one gust to the next, in seconds.
     std::uint32_t seed = 0;   ///< Picks the phases.
+    Vec3d anchor{0, 0, 0};    ///< The point of the world that the pattern of gusts is laid out from.
 };
 
 }  // namespace tetray

@@ -46,13 +46,6 @@ TETRAY_HD float dot(Vec4 a, Vec4 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
-/// sin(x) / x for x up to a quarter turn, to 4e-8.
-TETRAY_HD float sinc(float x) {
-    const float s = x * x;
-    return 1 + s * (-1.0F / 6 +
-                    s * (1.0F / 120 + s * (-1.0F / 5040 + s * (1.0F / 362880 - s * (1.0F / 39916800)))));
-}
-
 /// Scales, rotates by a quaternion of any length, and moves.
 TETRAY_HD Transform compose(Vec4 translation, Vec4 q, Vec4 scale) {
     const float norm = dot(q, q);

@@ -60,8 +60,9 @@ TETRAY_HD float fraction_of(double cycles) {
 /// The wind's strength at a place and time, from `1 - gustiness` to 1. Fronts travel downwind, and waver.
 TETRAY_HD float gust_strength(const Wind& wind, double time, Vec3 position) {
     const Vec3 downwind = normalize(wind.direction);
-    const double ahead = dot(position, downwind) / wind.gust_length - time / wind.gust_period;
-    const double aside = dot(position, cross(normalize(wind.up), downwind)) / wind.gust_length;
+    const Vec3d offset = to_double(position) - wind.anchor;
+    const double ahead = dot(offset, to_double(downwind)) / wind.gust_length - time / wind.gust_period;
+    const double aside = dot(offset, to_double(cross(normalize(wind.up), downwind))) / wind.gust_length;
     const float waver = 0.2F * swing(fraction_of(0.7 * aside + 0.1 * ahead));
     const float gust =
         0.65F * swing(fraction_of(ahead) + waver) + 0.35F * swing(fraction_of(0.37 * ahead + 0.45 * aside));

@@ -28,6 +28,8 @@ void check_wind(const Wind& wind, double time) {
     check_between<float>("wind: gust_length", wind.gust_length, 1 / max_coordinate, max_coordinate);
     check_between<float>("wind: gust_period", wind.gust_period, 1 / max_coordinate, max_coordinate);
     check_between<float>("wind: time", static_cast<float>(time), -max_coordinate, max_coordinate);
+    if (!is_in_range(to_float(wind.anchor)))
+        fail("wind: anchor must be finite and within {}", max_coordinate);
     check_direction("direction", wind.direction);
     check_direction("up", wind.up);
     if (max_abs(cross(normalize(wind.direction), normalize(wind.up))) == 0) {
@@ -35,12 +37,9 @@ void check_wind(const Wind& wind, double time) {
     }
 }
 
-WindClass classify(const Wind& wind, Span<const Transform> copies) {
-    unsigned up_axes = 0;
-    float stretch = 1;
-    const Vec3 up = normalize(wind.up);
-    const Transform upright;
-    for (const Transform& to_world : copies.empty() ? Span(&upright, 1) : copies) {
+void Stance::add(Vec3 up, Span<const Transform> copies) {
+    up = normalize(up);
+    for (const Transform& to_world : copies) {
         const auto scale = [&](Vec3 axis) { return length(to_world.vector(axis)); };
         const Vec3 axis = upright_axis(to_world, up);
         up_axes |= (axis.x != 0 ? 1U : axis.y != 0 ? 4U : 16U) << (axis.x + axis.y + axis.z < 0 ? 1 : 0);
@@ -48,14 +47,18 @@ WindClass classify(const Wind& wind, Span<const Transform> copies) {
         const float own = scale(axis) / min(scale({axis.y, axis.z, axis.x}), scale({axis.z, axis.x, axis.y}));
         if (own > stretch && own < infinity) stretch = own;
     }
+}
+
+WindClass classify(const Wind& wind, Stance stance) {
+    if (const Transform upright; stance.up_axes == 0) stance.add(wind.up, {&upright, 1});
     // To a power of the square root of two. The allowance keeps rounding in a transform from costing a step.
     const auto round_up = [](float value) {
         constexpr float least = 0x1p-8F, allowance = 1e-3F;
         return std::exp2(std::ceil(2 * std::log2(max(value, least)) - allowance) / 2);
     };
     constexpr float lean_steps = 8;
-    return {round_up(wind.sway * stretch), round_up(wind.ripple),
-            std::floor(wind.lean * lean_steps) / lean_steps, up_axes};
+    return {round_up(wind.sway * stance.stretch), round_up(wind.ripple),
+            std::floor(wind.lean * lean_steps) / lean_steps, stance.up_axes};
 }
 
 Deformation sample_winds(const WindClass& winds, const Box& rest_bounds) {

@@ -20,7 +20,16 @@ struct WindClass {
     friend auto operator<=>(const WindClass&, const WindClass&) = default;
 };
 
-WindClass classify(const Wind& wind, Span<const Transform> copies);
+/// How some copies stand against a wind's `up`.
+struct Stance {
+    unsigned up_axes = 0;  ///< As in `WindClass`.
+    float stretch = 1;     ///< The most that one is scaled up in height, against its width.
+
+    void add(Vec3 up, Span<const Transform> copies);
+};
+
+/// Without copies, it is for one that is not turned.
+WindClass classify(const Wind& wind, Stance stance);
 
 /// Bends by the winds of a class, spread evenly over headings and phases, as are the first few of them.
 Deformation sample_winds(const WindClass& winds, const Box& rest_bounds);

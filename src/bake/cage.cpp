@@ -131,9 +131,10 @@ void add_trees(Cage& cage, const std::function<StaticTrees(std::uint32_t, Vec3, 
 
     std::vector<Vec3> padded_vertices = cage.rest_vertices;
     padded_vertices.emplace_back();
-    const GroupBounds rest_bounds{cage.groups, cage.trees.contents, padded_vertices.data(), 0};
+    const GroupBounds rest_bounds{cage.groups, cage.trees.contents};
     std::vector<Box> boxes(cage.groups.size());
-    for (std::uint32_t group = 0; group < boxes.size(); ++group) boxes[group] = rest_bounds(0, group);
+    for (std::uint32_t group = 0; group < boxes.size(); ++group)
+        boxes[group] = rest_bounds({padded_vertices.data(), 1}, group);
     cage.topology = build_tree(boxes);
     if (cage.binding.starts.empty()) cage.gradients = fit_gradients(cage.rest_vertices, cage.tetrahedra);
 }

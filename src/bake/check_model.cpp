@@ -76,7 +76,7 @@ void check_mesh(const Mesh& mesh, std::size_t material_count) {
 void check_materials(const Model& model) {
     for (std::size_t i = 0; i < model.materials.size(); ++i) {
         const Material& material = model.materials[i];
-        check_parts("material", i, material.base_color, material.alpha_cutoff, material.translucency);
+        check_material(material, i);
         if (!material.base_color_texture) continue;
         const Texture& texture = *material.base_color_texture;
         check_parts("the texture transform of material", i, texture.transform);
@@ -165,6 +165,10 @@ void check_frames(const Model& model, const std::vector<Frame>& frames, std::siz
 }
 
 }  // namespace
+
+void check_material(const Material& material, std::size_t index) {
+    check_parts("material", index, material.base_color, material.alpha_cutoff, material.translucency);
+}
 
 void check_model(const Model& model) {
     within(model.name, [&] {

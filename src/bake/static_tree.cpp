@@ -127,9 +127,7 @@ StaticTrees bake_static_tree(Span<const Piece* const> pieces, const RestMesh& me
 
     const auto& [links, level_starts] = shape.topology;
     std::vector<NodeBounds> bounds(links.size());
-    refit(links, level_starts, bounds, KnownBounds{boxes}, [](const auto& level) {
-        for (std::size_t item = 0, size = level.size(); item < size; ++item) level(item);
-    });
+    refit(links, level_starts, bounds, boxes);
     tree.nodes.resize(links.size());
     std::ranges::transform(bounds, links, tree.nodes.begin(), encode_node);
     const Box content = bounds.front().whole();

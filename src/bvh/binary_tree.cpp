@@ -27,11 +27,6 @@ Packed doubled_center(const Bounds& box) {
     return box.lower + box.upper;
 }
 
-float half_area(const Bounds& box) {
-    const Packed extent = box.upper - box.lower;
-    return extent[0] * (extent[1] + extent[2]) + extent[1] * extent[2];
-}
-
 /// A primitive's index rides in its box's spare lane, with a bit that makes it an ordinary float.
 constexpr std::uint32_t index_disguise = 0x40000000;
 
@@ -268,11 +263,11 @@ private:
     /// The nodes below go to the places from `first_free` on. Returns the first place that is still free.
     std::uint32_t build_node(std::uint32_t node, const Range& range, std::uint32_t first_free) {
         if (try_leaf(range)) {
-            tree_.nodes[node] = {half_area(range.bounds), range.begin, range.size()};
+            tree_.nodes[node] = {half_area(range.bounds.unpacked()), range.begin, range.size()};
             return first_free;
         }
         const std::array<Range, 2> halves = divide(range);
-        tree_.nodes[node] = {half_area(range.bounds), first_free, 0};
+        tree_.nodes[node] = {half_area(range.bounds.unpacked()), first_free, 0};
         const auto build_left = [&] { return build_node(first_free, halves[0], first_free + 2); };
         if (range.size() < least_parallel_size) return build_node(first_free + 1, halves[1], build_left());
         // Fewer than two nodes for each primitive lie on the left.

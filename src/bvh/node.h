@@ -64,6 +64,17 @@ TETRAY_HD float magnitude(const Box& box) {
     return max(max_abs(box.lower), max_abs(box.upper));
 }
 
+/// Half the surface of a box; 0 if it is empty.
+TETRAY_HD float half_area(const Box& box) {
+    const Vec3 extent = max(box.extent(), Vec3{0, 0, 0});
+    return extent.x * extent.y + (extent.x + extent.y) * extent.z;
+}
+
+TETRAY_HD Box joined(Box a, const Box& b) {
+    a.grow(b);
+    return a;
+}
+
 /// The box test and the triangle test each place a point within a few roundings of its distance from the
 /// ray's origin, which is at most |point| + |origin|. Boxes grow by this times the first, and rays by this
 /// times the second, so that a box never hides a triangle that the ray crosses.

@@ -20,7 +20,8 @@ struct GradientView {
     Span<const GradientTerm> terms;
 
     /// Adds `share` of the images of the three axes at a vertex.
-    TETRAY_HD void accumulate(const Vec3* posed_vertices, std::uint32_t vertex, float share,
+    template <class Vertices>
+    TETRAY_HD void accumulate(const Vertices& posed_vertices, std::uint32_t vertex, float share,
                               std::array<Vec3, 3>& images) const {
         for (std::uint32_t i = starts[vertex]; i < starts[vertex + 1]; ++i) {
             const Vec3 edge = (posed_vertices[terms[i].neighbor] - posed_vertices[vertex]) * share;

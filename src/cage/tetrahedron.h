@@ -54,7 +54,7 @@ TETRAY_HD MaskOf<F> passes_by(const CornerValues<F>& x, const CornerValues<F>& y
 
 /// Decides whether the ray's line crosses one piece of a leaf.
 TETRAY_HD bool cross_piece(const PieceLeaf& leaf, std::uint32_t lane, const RaySpaceCorners<float>& corners,
-                           Crossing& crossing) {
+                           int culled, Crossing& crossing) {
     const auto point = [&](int index) {
         const CornerValues<float> weights = corner_weights(leaf.vertex(corner(leaf.corners[lane], index)));
         return Vec3{blend(weights, corners.x), blend(weights, corners.y), blend(weights, corners.z)};
@@ -68,7 +68,7 @@ TETRAY_HD bool cross_piece(const PieceLeaf& leaf, std::uint32_t lane, const RayS
         b = c;
         c = point(index);
     }
-    if (!cross_exactly(a, b, c, crossing)) return false;
+    if (!cross_exactly(a, b, c, culled, crossing)) return false;
     crossing.t /= lattice_steps;
     return true;
 }

@@ -20,6 +20,52 @@ TETRAY_HD Vec3 map_normal(const Transform& map, Vec3 normal) {
     return map_normal(map.vector({1, 0, 0}), map.vector({0, 1, 0}), map.vector({0, 0, 1}), normal);
 }
 
+/// sin(x) / x for x up to a quarter turn, to 4e-8.
+template <class F>
+TETRAY_HD F sinc(F x) {
+    const F s = x * x;
+    return F(1) +
+           s * (F(-1.0F / 6) + s * (F(1.0F / 120) +
+                                    s * (F(-1.0F / 5040) + s * (F(1.0F / 362880) - s * F(1.0F / 39916800)))));
+}
+
+/// A 3 x 3 matrix, as its rows.
+using Matrix = Vector3<Vec3d>;
+
+TETRAY_HD Matrix linear_part(const Transform& map) {
+    return {to_double(map.linear_row(0)), to_double(map.linear_row(1)), to_double(map.linear_row(2))};
+}
+
+TETRAY_HD Matrix transposed(const Matrix& m) {
+    return {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
+}
+
+TETRAY_HD double determinant(const Matrix& m) {
+    return dot(m.x, cross(m.y, m.z));
+}
+
+TETRAY_HD Matrix inverse(const Matrix& m) {
+    const Matrix columns = transposed(m);
+    const double scale = 1 / determinant(columns);
+    return {cross(columns.y, columns.z) * scale, cross(columns.z, columns.x) * scale,
+            cross(columns.x, columns.y) * scale};
+}
+
+TETRAY_HD Matrix product(const Matrix& a, const Matrix& b) {
+    const auto row = [&b](Vec3d r) { return b.x * r.x + b.y * r.y + b.z * r.z; };
+    return {row(a.x), row(a.y), row(a.z)};
+}
+
+/// The most that a map lengthens any vector, by Gershgorin's bound. It is exact for any rotation and scaling
+/// of the axes.
+TETRAY_HD float largest_stretch(const Transform& map) {
+    const std::array axes{map.vector({1, 0, 0}), map.vector({0, 1, 0}), map.vector({0, 0, 1})};
+    float square = 0;
+    for (const Vec3 axis : axes)
+        square = max(square, abs(dot(axis, axes[0])) + abs(dot(axis, axes[1])) + abs(dot(axis, axes[2])));
+    return sqrtf(square);
+}
+
 /// Undoes a transform as `rows * (point - origin)`. Subtracting first keeps precision far from the origin.
 struct InverseTransform {
     std::array<Vec3, 3> rows;
@@ -28,15 +74,14 @@ struct InverseTransform {
     InverseTransform() = default;
 
     TETRAY_HD explicit InverseTransform(const Transform& forward) : origin(forward.translation()) {
-        using Column = Vector3<double>;
-        const auto& m = forward.rows;
-        const std::array<Column, 3> columns{
-            {{m[0].x, m[1].x, m[2].x}, {m[0].y, m[1].y, m[2].y}, {m[0].z, m[1].z, m[2].z}}};
-        const double scale = 1 / dot(columns[0], cross(columns[1], columns[2]));
-        for (int i = 0; i < 3; ++i) {
-            const Column row = cross(columns[(i + 1) % 3], columns[(i + 2) % 3]) * scale;
-            rows[i] = {static_cast<float>(row.x), static_cast<float>(row.y), static_cast<float>(row.z)};
-        }
+        const Matrix m = inverse(linear_part(forward));
+        rows = {to_float(m.x), to_float(m.y), to_float(m.z)};
+    }
+
+    TETRAY_HD Transform forward() const {
+        const Matrix m = inverse({to_double(rows[0]), to_double(rows[1]), to_double(rows[2])});
+        const auto row = [](Vec3 r, float offset) { return Vec4{r.x, r.y, r.z, offset}; };
+        return {{row(to_float(m.x), origin.x), row(to_float(m.y), origin.y), row(to_float(m.z), origin.z)}};
     }
 
     /// False if the transform was singular, not finite, or out of range.

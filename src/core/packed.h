@@ -12,8 +12,12 @@ inline namespace packed_for_cuda {
 
 using Packed = Vec3;
 
-TETRAY_HD Packed load_packed(const Vec3* points, std::uint32_t index) {
+TETRAY_HD Packed load_packed(const Vec3* points, std::size_t index) {
     return points[index];
+}
+
+TETRAY_HD Packed pack(Vec3 point) {
+    return point;
 }
 
 TETRAY_HD Vec3 to_vec3(Packed point) {
@@ -28,10 +32,14 @@ using Packed = float __attribute__((vector_size(16)));
 using PackedIntegers = std::int32_t __attribute__((vector_size(16)));
 
 /// The float after the point must be readable.
-TETRAY_HD Packed load_packed(const Vec3* points, std::uint32_t index) {
+TETRAY_HD Packed load_packed(const Vec3* points, std::size_t index) {
     Packed packed;
     memcpy(&packed, points + index, sizeof packed);
     return packed;
+}
+
+TETRAY_HD Packed pack(Vec3 point) {
+    return Packed{point.x, point.y, point.z, 0};
 }
 
 TETRAY_HD Vec3 to_vec3(Packed point) {

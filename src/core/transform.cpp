@@ -12,4 +12,13 @@ Transform Transform::place(Vec3 position, Vec3 rotation, Vec3 scale) {
                     glm::scale(identity, to_glm(scale)));
 }
 
+PreciseTransform PreciseTransform::moved(const Transform& transform, Vec3d offset) {
+    PreciseTransform result;
+    for (int row = 0; row < 3; ++row) {
+        const Vec4 r = transform.rows[row];
+        result.rows[row] = {r.x, r.y, r.z, r.w + offset[row]};
+    }
+    return result;
+}
+
 }  // namespace tetray

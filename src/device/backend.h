@@ -35,7 +35,11 @@ public:
 
     /// Waits for earlier work, and for the copy.
     virtual void copy(void* destination, const void* source, std::size_t bytes) const = 0;
-    virtual void set_to_zero(void* destination, std::size_t bytes) const = 0;
+    virtual void fill(void* destination, std::uint8_t byte, std::size_t bytes) const = 0;
+    void set_to_zero(void* destination, std::size_t bytes) const { fill(destination, 0, bytes); }
+
+    /// Sorts the keys, and the values with them.
+    virtual void sort(Span<std::uint64_t> keys, Span<std::uint32_t> values) const = 0;
 
     /// Waits for this thread's work.
     virtual void synchronize() const = 0;
@@ -56,6 +60,12 @@ public:
         if constexpr (TETRAY_HAS_CUDA) {
             if (!is_host()) return cuda::launch(count, stage);
         }
+        for_each_on_host(count, stage);
+    }
+
+    /// The same on the host, whatever the device, for any function that can be copied.
+    template <class Stage>
+    void for_each_on_host(std::size_t count, const Stage& stage) const {
         const auto run = [&stage](const tbb::blocked_range<std::size_t>& range) {
             const Stage local = stage;  // A copy cannot alias what the stage writes.
             for (std::size_t i = range.begin(); i != range.end(); ++i) local(i);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/lanes.h"
+#include "tetray/ray.h"
 
 namespace tetray {
 
@@ -91,11 +92,17 @@ struct Crossing {
     float u, v;  ///< The weights of the second and third corner.
 };
 
+/// The winding that a triangle shows in ray space when a ray sees the side that is culled; 0 for neither.
+TETRAY_HD int culled_winding(Culling culling, float depth_shear) {
+    if (culling == Culling::none) return 0;
+    return (culling == Culling::front) == (depth_shear > 0) ? 3 : -3;
+}
+
 /// Decides whether the ray's line crosses a triangle given in ray space.
-TETRAY_HD bool cross_exactly(Vec3 a, Vec3 b, Vec3 c, Crossing& crossing) {
+TETRAY_HD bool cross_exactly(Vec3 a, Vec3 b, Vec3 c, int culled, Crossing& crossing) {
     const EdgeFunction first(b, c), second(c, a), third(a, b);
-    const int sides = first.side + second.side + third.side;
-    if (sides != 3 && sides != -3) return false;
+    const int winding = first.side + second.side + third.side;
+    if ((winding != 3 && winding != -3) || winding == culled) return false;
     const double scale = 1 / (first.value + second.value + third.value);
     crossing = {static_cast<float>((first.value * a.z + second.value * b.z + third.value * c.z) * scale),
                 abs(static_cast<float>(second.value * scale)), abs(static_cast<float>(third.value * scale))};

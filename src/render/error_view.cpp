@@ -35,7 +35,7 @@ ErrorView::ErrorView(const Scene& scene, const Camera& camera) {
 
     std::vector<std::vector<float>> errors;
     for (const Copies& copies : scene.copies()) {
-        const bool has_cage = copies.size() != 0 && copies.form() == Form::cage;
+        const bool has_cage = copies.size() != 0 && !copies.is_stale() && copies.form() == Form::cage;
         errors.push_back(has_cage ? copies.triangle_errors() : std::vector{0.0F});
         for (const float error : errors.back()) largest = max(largest, error);
     }

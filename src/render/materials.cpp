@@ -1,7 +1,6 @@
 #include "render/materials.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "render/checks.h"
 #include "render/srgb.h"
@@ -18,15 +17,16 @@ Span<const float> upload_srgb_table(Storage& storage) {
 }
 
 /// Uploads each image that a material uses, once.
-Span<const MaterialView> upload_model(const Model& model, Span<const float> srgb_table, Storage& storage) {
-    std::vector<ImageView> images(model.images.size());
+Span<const MaterialView> upload_materials(Span<const Material> materials, Span<const Image> sources,
+                                          Span<const float> srgb_table, Storage& storage) {
+    std::vector<ImageView> images(sources.size());
     std::vector<MaterialView> views;
-    for (const Material& material : model.materials) {
+    for (const Material& material : materials) {
         const Vec4 color = material.base_color;
         MaterialView view{{color.x, color.y, color.z}, material.translucency};
         if (material.base_color_texture) {
             view.texture = *material.base_color_texture;
-            const Image& source = model.images[view.texture.image];
+            const Image& source = sources[view.texture.image];
             ImageView& image = images[view.texture.image];
             if (image.pixels.empty()) {
                 image = {storage.share(source.pixels), srgb_table, source.width, source.height};
@@ -38,16 +38,9 @@ Span<const MaterialView> upload_model(const Model& model, Span<const float> srgb
     return storage.upload(views);
 }
 
-Span<const Span<const Vec3>> upload_triangle_colors(const Scene& scene, const Lighting& lighting,
-                                                    Storage& storage) {
-    const std::vector<Copies> objects = scene.copies();
+Span<const Span<const Vec3>> upload_triangle_colors(const Lighting& lighting, Storage& storage) {
     std::vector<Span<const Vec3>> views;
-    for (std::size_t i = 0; i < std::min(objects.size(), lighting.triangle_colors.size()); ++i) {
-        const std::vector<Vec3>& colors = lighting.triangle_colors[i];
-        const Asset asset = objects[i].asset();
-        const std::size_t triangles = asset.model().mesh.triangles.size();
-        if (colors.size() > 1 && colors.size() != triangles)
-            fail("{}: {} colours were given for {} triangles", asset.model().name, colors.size(), triangles);
+    for (const std::vector<Vec3>& colors : lighting.triangle_colors) {
         for (const Vec3 color : colors) check_color("a triangle's colour", color);
         views.push_back(storage.share(colors));
     }
@@ -56,19 +49,17 @@ Span<const Span<const Vec3>> upload_triangle_colors(const Scene& scene, const Li
 
 }  // namespace
 
-MaterialsView upload_materials(const Scene& scene, const Lighting& lighting, Storage& storage) {
+MaterialsView upload_materials(const Snapshot& scene, const Lighting& lighting, Storage& storage) {
     for (const Vec3 tint : lighting.tints) check_color("a tint", tint);
     const Span<const float> srgb_table = upload_srgb_table(storage);
-    std::unordered_map<const Model*, Span<const MaterialView>> by_model;
-    std::vector<Span<const MaterialView>> by_copies;
-    for (const Copies& copies : scene.copies()) {
-        const Asset asset = copies.asset();
-        const auto [entry, is_new] = by_model.try_emplace(&asset.model());
-        if (is_new) entry->second = upload_model(asset.model(), srgb_table, storage);
-        by_copies.push_back(entry->second);
+    std::vector<Span<const MaterialView>> by_asset;
+    for (const std::optional<Asset>& asset : scene.assets()) {
+        by_asset.push_back(
+            asset ? upload_materials(asset->model().materials, asset->model().images, srgb_table, storage)
+                  : Span<const MaterialView>());
     }
-    return {storage.upload(by_copies), storage.share(lighting.tints),
-            upload_triangle_colors(scene, lighting, storage)};
+    return {storage.upload(by_asset), upload_materials(scene.materials(), {}, srgb_table, storage),
+            storage.share(lighting.tints), upload_triangle_colors(lighting, storage)};
 }
 
 }  // namespace tetray

@@ -38,7 +38,8 @@ struct Reflectance {
 };
 
 struct MaterialsView {
-    Span<const Span<const MaterialView>> by_copies;
+    Span<const Span<const MaterialView>> by_asset;
+    Span<const MaterialView> overrides;
     Span<const Vec3> tints;
     Span<const Span<const Vec3>> triangle_colors;
 
@@ -51,9 +52,13 @@ struct MaterialsView {
     TETRAY_HD Reflectance untinted(const SurfacePoint& point, std::uint32_t triangle) const {
         if (point.copies < triangle_colors.size()) {
             const Span<const Vec3> colors = triangle_colors[point.copies];
-            if (!colors.empty()) return {colors[colors.size() == 1 ? 0 : triangle], 0};
+            if (colors.size() == 1 || triangle < colors.size())
+                return {colors[colors.size() == 1 ? 0 : triangle], 0};
         }
-        const MaterialView& material = by_copies[point.copies][point.material];
+        if (point.material_override != no_id)
+            return {overrides[point.material_override].base_color,
+                    overrides[point.material_override].translucency};
+        const MaterialView& material = by_asset[point.asset][point.material];
         const ImageView& image = material.image;
         Vec3 color = material.base_color * Vec3{point.color.x, point.color.y, point.color.z};
         if (!image.pixels.empty()) {
@@ -64,6 +69,6 @@ struct MaterialsView {
 };
 
 /// Checks the lighting's tints and triangle colours. The view lasts as long as all three arguments.
-MaterialsView upload_materials(const Scene& scene, const Lighting& lighting, Storage& storage);
+MaterialsView upload_materials(const Snapshot& scene, const Lighting& lighting, Storage& storage);
 
 }  // namespace tetray

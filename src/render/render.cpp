@@ -28,7 +28,8 @@ ShadowRays allocate_shadow_rays(Storage& storage, std::size_t size) {
 
 class Renderer {
 public:
-    Renderer(const Scene& scene, const Camera& camera, const Lighting& lighting, const RenderOptions& options)
+    Renderer(const Snapshot& scene, const Camera& camera, const Lighting& lighting,
+             const RenderOptions& options)
         : scene_(scene),
           options_(options),
           tiling_{options.width, options.height},
@@ -98,7 +99,7 @@ private:
         }
     }
 
-    const Scene& scene_;
+    const Snapshot& scene_;
     const RenderOptions& options_;
     Tiling tiling_;
     CameraView camera_;
@@ -112,12 +113,12 @@ private:
 
 }  // namespace
 
-Picture render(const Scene& scene, const Camera& camera, const Lighting& lighting,
+Picture render(const Queries& scene, const Camera& camera, const Lighting& lighting,
                const RenderOptions& options) {
     check_between("the picture's width", options.width, 1U, max_picture_side);
     check_between("the picture's height", options.height, 1U, max_picture_side);
     check_between("the number of samples", options.samples, 1U, max_samples);
-    return Renderer(scene, camera, lighting, options).run();
+    return Renderer(scene.current(), camera, lighting, options).run();
 }
 
 }  // namespace tetray

@@ -1,21 +1,35 @@
 // The stages of tetray::core, as CUDA kernels.
-#include "bvh/refit.h"
+#include "bvh/morton_build.h"
+#include "bvh/regroup.h"
 #include "cage/posed_bounds.h"
 #include "device/cuda/launch.cuh"
-#include "scene/stages.h"
+#include "scene/pose_stages.h"
+#include "trace/precise_rays.h"
 #include "trace/surface.h"
 
 namespace tetray::cuda {
 
+template void launch(std::size_t, const CopyWords&);
+template void launch(std::size_t, const RoundTransforms&);
+template void launch(std::size_t, const ResolveTransforms&);
 template void launch(std::size_t, const AimWind&);
 template void launch(std::size_t, const SampleClips&);
 template void launch(std::size_t, const FindJoints&);
 template void launch(std::size_t, const PoseVertices&);
-template void launch(std::size_t, const RefitLevel<GroupBounds>&);
-template void launch(std::size_t, const RefitLevel<TriangleBounds>&);
-template void launch(std::size_t, const RefitLevel<KnownBounds>&);
+template void launch(std::size_t, const MeasureDrift&);
+template void launch(std::size_t, const FindAllowances&);
+template void launch(std::size_t, const RefitLevel<SweptBounds<GroupBounds>>&);
+template void launch(std::size_t, const RefitLevel<SweptBounds<TriangleBounds>>&);
+template void launch(std::size_t, const MeasureTrees&);
 template void launch(std::size_t, const PlaceInstances&);
-template void launch(std::size_t, const Summarize&);
+template void launch(std::size_t, const AdoptNodes&);
+template void launch(std::size_t, const AnnounceRefit&);
+template void launch(std::size_t, const ClimbAndRefit&);
+template void launch(std::size_t, const InsertStrays&);
+template void launch(std::size_t, const SurveyBoxes&);
+template void launch(std::size_t, const FindMortonCodes&);
+template void launch(std::size_t, const DivideByCodes&);
+template void launch(std::size_t, const RoundRays&);
 template void launch(std::size_t, const FindSurfaces&);
 
 }  // namespace tetray::cuda

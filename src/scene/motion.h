@@ -1,4 +1,4 @@
-// How a range of copies is asked to move, and the form in which that is cheapest.
+// How a run of copies is asked to move, and the form in which that is cheapest.
 #pragma once
 
 #include <cstddef>
@@ -23,6 +23,14 @@ struct Motion {
     std::optional<WindClass> wind_class;  ///< Absent with a fixed cage, which does not depend on it.
     RigSource rig = RigSource::none;
     std::optional<Form> given;  ///< The caller has supplied the vertices of this form.
+    std::uint32_t plays_per_copy = 0;
+    std::uint32_t given_keys = 1;  ///< Of joints or vertices.
+
+    /// Whether each copy's inputs are of the same kind and size.
+    bool takes_inputs_like(const Motion& other) const {
+        return rig == other.rig && given == other.given && plays_per_copy == other.plays_per_copy &&
+               given_keys == other.given_keys;
+    }
 
     bool is_animated() const { return wind || rig != RigSource::none; }
     Need need() const { return {rig != RigSource::none, wind_class}; }

@@ -48,13 +48,13 @@ ResidentForm ResidentAsset::make_form(const Topology& topology, const std::vecto
     ResidentForm form{.topology = &topology,
                       .links = geometry_.share(topology.nodes),
                       .clusters = geometry_.share(clusters)};
-    view.links = form.links.data();
+    view.node_count = form.links.size();
     view.clusters = form.clusters.data();
     view.cluster_count = clusters.size();
     view.alpha = alpha_;
     view.simplified_triangles = rest_.mesh.triangles.data();
     view.origins = origins_;
-    form.geometry = geometry_.upload(Span<const GeometryView>(&view, 1)).data();
+    form.geometry = keep(view);
     return form;
 }
 
@@ -119,12 +119,12 @@ std::size_t ResidentAsset::shading_bytes() const {
     return sum;
 }
 
-const NodeBounds* ResidentAsset::rigid_bounds() {
+NodeBounds* ResidentAsset::rigid_bounds() {
     if (rigid_bounds_ != nullptr) return rigid_bounds_;
     const ResidentForm& form = mesh();
     const Span<NodeBounds> bounds = geometry_.allocate<NodeBounds>(form.links.size());
-    refit_on(device_.backend(), form.links, *form.topology, bounds,
-             TriangleBounds{form.clusters, form.rest_vertices.data(), 0});
+    refit_on(device_.backend(), {form.links.data(), bounds.data(), bounds.size()}, {.count = 1},
+             *form.topology, SweptBounds<TriangleBounds>{{form.clusters}, form.rest_vertices.data(), 0, 1});
     return rigid_bounds_ = bounds.data();
 }
 

@@ -14,9 +14,9 @@
 namespace tetray {
 
 template <class LeafBounds>
-void refit_on(const Backend& backend, Span<const NodeLinks> links, const Topology& topology,
-              Span<NodeBounds> bounds, const LeafBounds& leaf_bounds) {
-    refit(links, topology.level_starts, bounds, leaf_bounds,
+void refit_on(const Backend& backend, const Forest& forest, Selection copies, const Topology& topology,
+              const LeafBounds& leaf_bounds) {
+    refit(forest, copies, topology.level_starts, leaf_bounds,
           [&](const auto& level) { backend.for_each(level.size(), level); });
 }
 
@@ -32,6 +32,8 @@ struct ResidentForm {
     Span<const Box> contents;
     GradientView gradients;
     BindingView binding;
+
+    mutable float cost_at_rest = 0;  ///< See `MeasureTrees`; 0 until that is needed.
 };
 
 class ResidentAsset {
@@ -53,14 +55,17 @@ public:
     ResidentAsset& at(const Level& level);
 
     /// The bounds of the mesh's tree at rest, which all rigid copies share.
-    const NodeBounds* rigid_bounds();
+    NodeBounds* rigid_bounds();
+
+    /// A copy on the device that lasts as long as this.
+    template <class T>
+    const T* keep(const T& value) {
+        return geometry_.upload(Span<const T>(&value, 1)).data();
+    }
 
     /// With the simplified assets.
     std::size_t bytes() const;
     std::size_t shading_bytes() const;
-
-    /// How many copies of the asset in the scene have a wind or a rig pose.
-    std::size_t moving_copies = 0;
 
 private:
     AlphaView make_alpha();
@@ -80,7 +85,7 @@ private:
     std::optional<RigView> rig_;
     std::size_t unused_rig_bytes_ = 0;
     std::map<const AssetData*, std::unique_ptr<ResidentAsset>> simplified_;
-    const NodeBounds* rigid_bounds_ = nullptr;
+    NodeBounds* rigid_bounds_ = nullptr;
 };
 
 }  // namespace tetray

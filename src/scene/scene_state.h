@@ -1,65 +1,76 @@
-// What a `Scene` and its `Copies` share.
+// What a `Scene` and its `Copies` share: the contents, the frames, and who may touch which when.
 #pragma once
 
-#include <map>
-#include <optional>
+#include <atomic>
+#include <condition_variable>
+#include <future>
+#include <mutex>
 #include <vector>
 
-#include "scene/cage_meshes.h"
-#include "scene/top_tree.h"
+#include "scene/scene_frame.h"
 
 namespace tetray {
 
-/// What has been edited since the last commit that finished.
-struct PendingWork {
-    bool placements = true;
-    bool batches = true;
-    /// Wind and clips leave copies about where they stand, so the tree over them stays good. Any other edit
-    /// may not.
-    bool rebuild = true;
-};
-
-/// One batch's run of an array over all copies.
-template <class Array>
-auto part_of(Array& all, const Batch& batch) {
-    return Span(all).subspan(batch.first_instance(), batch.size());
-}
-
 class SceneState {
 public:
-    explicit SceneState(const Device& chosen) : device(chosen), top_tree(chosen) {}
+    explicit SceneState(const Device& device) : contents_(device) {}
+    SceneState(const SceneState&) = delete;
+    SceneState& operator=(const SceneState&) = delete;
+    ~SceneState();
 
-    /// Returns the new batch's index.
-    std::size_t add(const Asset& asset, Span<const Transform> transforms);
-    void set_transforms(std::size_t index, Span<const Transform> transforms);
-    void set_masks(std::size_t index, Span<const std::uint32_t> masks);
-    void set_wind(std::size_t index, const Wind& wind, double time);
-    void set_clip(std::size_t index, std::size_t clip, Span<const double> times);
-    void set_clips(std::size_t index, Span<const Playback> playbacks, double time);
-    void set_joints(std::size_t index, Span<const Transform> joints, Span<const float> morph_weights);
-    void set_vertices(std::size_t index, Form form, Span<const Vec3> vertices);
-    void set_still(std::size_t index);
+    const Device& device() const { return contents_.device(); }
 
-    CommitStats commit(const std::optional<Viewpoint>& viewpoint);
+    /// Calls `function(contents)` once no commit is running.
+    template <class Function>
+    auto read(const Function& function) {
+        const std::scoped_lock turn(turn_mutex_);
+        wait_for_commit();
+        return function(contents_);
+    }
 
-    /// Throws if there are uncommitted edits.
-    const Snapshot& committed() const;
+    /// The same for a function that changes them, unless it throws.
+    template <class Function>
+    void edit(const Function& function) {
+        read([&](Contents& contents) {
+            function(contents);
+            has_edits_ = true;
+        });
+    }
 
-    Device device;
-    std::map<const AssetData*, ResidentAsset> residents;
-    std::vector<Batch> batches;
-    Placements placements;
-    TopTree top_tree;
-    PendingWork pending;
-    std::optional<Snapshot> snapshot;
-    std::vector<std::uint32_t> left_out;  ///< By the last commit, ascending.
+    CommitStats commit(const CommitOptions& options);
+    std::shared_future<CommitStats> commit_async(const CommitOptions& options);
 
-    /// Made by the first `Copies::posed_mesh` or `posed_cage` that needs them, for all later ones.
-    LazyMap<const Cage*, JoinedPieces> joined_pieces;
-    LazyMap<const Cage*, std::vector<Triangle>> cage_faces;
+    /// The frame of the last commit that was started. Throws on uncommitted edits.
+    std::shared_ptr<const SceneFrame> committed_frame();
+    std::shared_ptr<const SceneFrame> newest_frame();
 
 private:
-    void move(Batch& batch, const Motion& motion, std::optional<std::uint32_t> plays_per_copy = {});
+    struct Slot {
+        SceneFrame frame;
+        std::atomic<bool> is_lent = false;
+        std::uint64_t last_commit = 0;
+
+        explicit Slot(const Contents& contents) : frame(contents) {}
+    };
+
+    void wait_for_commit();
+    /// With `may_reuse`, the newest frame is overwritten unless someone else holds it.
+    void begin_commit(bool may_reuse);
+    CommitStats finish_commit(const CommitOptions& options);
+    std::shared_ptr<Slot> take_free_slot();
+    void end_commit(std::shared_ptr<const SceneFrame> frame);
+
+    std::mutex turn_mutex_;  ///< Held by whoever uses the contents, but for a commit.
+    Contents contents_;
+    std::vector<std::shared_ptr<Slot>> slots_;
+    std::uint64_t commit_count_ = 0;
+    std::shared_future<CommitStats> running_;
+    std::atomic<bool> has_edits_ = true;
+
+    std::mutex mutex_;  ///< Guards the members below.
+    std::condition_variable commit_ended_;
+    bool is_committing_ = false;
+    std::shared_ptr<const SceneFrame> newest_;
 };
 
 }  // namespace tetray

@@ -1,66 +1,161 @@
 #include "scene/top_tree.h"
 
-#include <algorithm>
+#include "scene/top_build.h"
 
 namespace tetray {
+namespace {
 
-void TopTree::upload_placements(const Placements& placements) {
-    Storage& storage = placement_storage_ = Storage(device_);
-    place_.batch_of = storage.share(placements.batches);
-    place_.transforms = storage.share(placements.transforms);
-    place_.masks = storage.share(placements.masks);
-    place_.instances = storage.allocate<Instance>(placements.transforms.size());
-    place_.boxes = storage.allocate<Box>(placements.transforms.size());
-    place_.summary = storage.allocate<CommitSummary>(1).data();
+/// The limits at which a rebuild is due: see "A living scene" in docs/performance.md. The last two are shares
+/// of the copies: those that have come and gone since the last build, and those that need a place at once.
+constexpr float most_inflation = 1.12F;
+constexpr double most_turnover = 0.125, most_strays = 0.0625;
+
+/// With more changed copies than this share, it is quicker to refit every node than to find theirs.
+constexpr double most_traced_changes = 0.125;
+
+/// A quick build serves a tree of more copies than the first if the last one did not last, and on a GPU one
+/// of more than the second, which the host would take several milliseconds over.
+constexpr std::size_t least_quick_size = 1024, most_host_size = 32'768;
+
+}  // namespace
+
+TopTree::TopTree(const Backend& backend)
+    : backend_(backend),
+      instances_(backend),
+      spans_(backend),
+      boxes_(backend),
+      homes_(backend),
+      strays_(backend),
+      newly_left_out_(backend),
+      links_(backend),
+      bounds_(backend),
+      states_(backend),
+      device_report_(backend),
+      chosen_(backend) {
+    device_report_.assign({&report_, 1});
 }
 
-void TopTree::upload_batches(Span<const Batch> batches) {
-    std::vector<PoseRange> ranges;
-    std::vector<MotionView> motions;
-    std::vector<Seating> seatings;
-    for (const Batch& batch : batches) {
-        seatings.push_back(
-            {batch.first_instance(), static_cast<std::uint32_t>(ranges.size()), batch.seats()});
-        for (const PosedLevel& level : batch.levels()) {
-            ranges.push_back(level.range());
-            motions.push_back(batch.motion_view(level));
-            motions.back().copies = seatings.size() - 1;
+LivingTree TopTree::tree() const {
+    return {links_.data(), bounds_.data(), states_.data(), static_cast<std::uint32_t>(links_.size()),
+            boxes_.data(), homes_.data(),  strays_.data(), &device_report_.data()->tree};
+}
+
+SceneView TopTree::view(double duration) const {
+    const bool is_alone = instances_.size() == 1 && !report_.tree.bounds.is_empty();
+    return {links_.data(), bounds_.data(),           instances_.span(),
+            spans_.data(), is_alone ? leaf_flag : 0, duration != 0 ? static_cast<float>(1 / duration) : 0};
+}
+
+void TopTree::make_room(const Contents& contents) {
+    const std::size_t known = homes_.size(), size = contents.size();
+    instances_.grow(size);
+    boxes_.grow(size);
+    homes_.grow(size);
+    backend_.fill(homes_.data() + known, no_node & 0xFF, (size - known) * sizeof(std::uint32_t));
+    strays_.resize(size);
+    newly_left_out_.resize(size);
+}
+
+void TopTree::update(Contents& contents, const RunView* runs, bool has_duration, IdSet& changed,
+                     CommitStats& stats) {
+    const bool has_tree = links_.size() != 0;
+    if (!changed.is_empty() || !has_tree) {
+        make_room(contents);
+        if (has_duration) spans_.grow(contents.key_count());
+        chosen_.choose(changed.ranges());
+        backend_.for_each(
+            chosen_.size(),
+            PlaceInstances{contents.placements_on_device(), runs, has_duration, chosen_.on_device(),
+                           instances_.data(), spans_.data(), boxes_.data(), tree(), newly_left_out_.data(),
+                           &device_report_.data()->left_out_count});
+        stats.placed = chosen_.size();
+        const std::size_t leaves = contents.live_copies();
+        if (has_tree) {
+            refit(chosen_.size() > most_traced_changes * static_cast<double>(leaves)
+                      ? RefitStarts{{.count = report_.tree.node_count}}
+                      : RefitStarts{chosen_.on_device(), homes_.data()},
+                  false);
+        }
+        hear_report();
+        note_left_out(changed.ranges());
+        stats.top_rebuilt = !has_tree || !insert_strays(leaves, stats) || inflation() > most_inflation;
+        if (stats.top_rebuilt) {
+            rebuild(leaves);
+            stats.top_inserted = 0;
+        } else {
+            ++refits_;
         }
     }
-    batch_storage_ = Storage(device_);
-    place_.ranges = batch_storage_.upload(ranges);
-    place_.seatings = batch_storage_.upload(seatings);
-    motions_ = batch_storage_.upload(motions);
+    stats.top_inflation = inflation();
+    stats.bounds = report_.tree.bounds;
+    stats.left_out.assign(left_out_.begin(), left_out_.end());
 }
 
-void TopTree::build() {
-    std::vector<Box> boxes = to_host<Box>(device_, place_.boxes);
-    // A copy that is left out still needs a leaf, for when it comes back.
-    std::ranges::replace_if(boxes, [](const Box& box) { return box.is_empty(); }, Box{{0, 0, 0}, {0, 0, 0}});
-    topology_ = build_tree(boxes);
-    tree_storage_ = Storage(device_);
-    links_ = tree_storage_.share(topology_.nodes);
-    bounds_ = tree_storage_.allocate<NodeBounds>(links_.size());
+void TopTree::hear_report() {
+    backend_.copy(&report_, device_report_.data(), sizeof report_);
 }
 
-void TopTree::update(bool rebuild, CommitStats& stats) {
-    const Backend& backend = device_.backend();
-    backend.set_to_zero(place_.summary, sizeof(CommitSummary));
-    backend.for_each(place_.instances.size(), place_);
-    if (rebuild) build();
-    refit_on(backend, links_, topology_, bounds_, KnownBounds{place_.boxes});
-    backend.for_each(1, Summarize{bounds_.data(), place_.summary});
+void TopTree::note_left_out(Span<const IdRange> placed) {
+    for (std::size_t i = 0; i < placed.size() && !left_out_.empty(); ++i)
+        left_out_.erase(left_out_.lower_bound(placed[i].first), left_out_.lower_bound(placed[i].end()));
+    if (report_.left_out_count == 0) return;
+    std::vector<std::uint32_t> fresh(std::exchange(report_.left_out_count, 0));
+    backend_.copy(fresh.data(), newly_left_out_.data(), Span(fresh).size_bytes());
+    left_out_.insert(fresh.begin(), fresh.end());
+    backend_.set_to_zero(&device_report_.data()->left_out_count, sizeof report_.left_out_count);
+}
 
-    CommitSummary summary;
-    device_.copy(&summary, place_.summary, sizeof summary);
-    stats.top_rebuilt = rebuild;
-    stats.bounds = summary.bounds;
-    root_ = place_.instances.size() == 1 && summary.left_out == 0 ? leaf_flag : 0;
-    if (summary.left_out == 0) return;
-    const std::vector<Box> boxes = to_host<Box>(device_, place_.boxes);
-    for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-        if (boxes[i].is_empty()) stats.left_out.push_back(i);
-    }
+void TopTree::refit(RefitStarts starts, bool follows_insertion) const {
+    backend_.for_each(starts.chosen.count, AnnounceRefit{tree(), starts});
+    backend_.for_each(starts.chosen.count, ClimbAndRefit{tree(), starts, follows_insertion});
+}
+
+bool TopTree::insert_strays(std::size_t leaves, CommitStats& stats) {
+    const std::uint32_t count = report_.tree.stray_count;
+    insertions_ += count;
+    const auto size = static_cast<double>(leaves);
+    if (count > most_strays * size ||
+        static_cast<double>(insertions_ + report_.tree.departures) > 2 * most_turnover * size)
+        return false;
+    if (count == 0) return true;
+    backend_.for_each(count, InsertStrays{tree(), report_.tree.node_count});
+    backend_.set_to_zero(&tree().report->stray_count, sizeof count);
+    hear_report();
+    if (report_.tree.node_count > links_.size()) return false;
+    refit({{strays_.data(), 0, count}}, true);
+    hear_report();
+    stats.top_inserted = count;
+    return true;
+}
+
+void TopTree::rebuild(std::size_t leaves) {
+    const bool did_not_last = was_rebuilt_ && refits_ == 0;
+    const bool is_quick = leaves > (did_not_last         ? least_quick_size
+                                    : backend_.is_host() ? max_instances
+                                                         : most_host_size);
+    const DeviceArray<NodeLinks> links =
+        is_quick ? build_by_codes(backend_, boxes_.span()) : build_by_area(backend_, boxes_);
+    // With room for insertions. Mostly it depends only on the number of copies, so that rebuilds do not
+    // change it.
+    const std::size_t capacity = std::max(links.size() + links.size() / 8, leaves * 2 / 5) + 1;
+    was_rebuilt_ = links_.size() != 0;
+    links_.resize(capacity);
+    bounds_.resize(capacity);
+    states_.resize(capacity);
+    backend_.copy(links_.data(), links.data(), links.span().size_bytes());
+    backend_.fill(homes_.data(), no_node & 0xFF, homes_.span().size_bytes());
+    const auto count = static_cast<std::uint32_t>(links.size());
+    report_ = {{.node_count = count}};
+    device_report_.assign({&report_, 1});
+    backend_.for_each(count, AdoptNodes{tree()});
+    refit({{.count = count}}, false);
+    hear_report();
+    insertions_ = refits_ = 0;
+}
+
+std::size_t TopTree::bytes() const {
+    return instances_.bytes() + spans_.bytes() + boxes_.bytes() + homes_.bytes() + strays_.bytes() +
+           newly_left_out_.bytes() + links_.bytes() + bounds_.bytes() + states_.bytes();
 }
 
 }  // namespace tetray

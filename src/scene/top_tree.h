@@ -1,59 +1,56 @@
 // The records of all copies on the device, and the tree over them.
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <set>
 
-#include "scene/batch.h"
+#include "scene/chosen.h"
+#include "scene/contents.h"
 
 namespace tetray {
 
-/// Where each copy stands, as the caller gave it.
-struct Placements {
-    std::vector<Transform> transforms;
-    std::vector<std::uint32_t> masks;
-    std::vector<std::uint32_t> batches;
-};
-
-/// What queries read. It is fixed from one commit to the next.
-struct Snapshot {
-    SceneView scene;
-    Span<const Transform> transforms;
-    Span<const MotionView> motions;
-};
-
 class TopTree {
 public:
-    explicit TopTree(const Device& device)
-        : device_(device), placement_storage_(device), batch_storage_(device), tree_storage_(device) {}
+    explicit TopTree(const Backend& backend);
 
-    void upload_placements(const Placements& placements);
-    void upload_batches(Span<const Batch> batches);
-    Span<const Transform> transforms() const { return place_.transforms; }
+    /// Places the changed copies, and refits, mends or rebuilds the tree.
+    void update(Contents& contents, const RunView* runs, bool has_duration, IdSet& changed,
+                CommitStats& stats);
 
-    /// Follows the copies' new poses with a refit, or with a new tree. Fills in the bounds and problems.
-    void update(bool rebuild, CommitStats& stats);
-
-    Snapshot snapshot() const {
-        return {{links_.data(), bounds_.data(), place_.instances, root_}, place_.transforms, motions_};
-    }
-    std::size_t bytes() const {
-        return placement_storage_.bytes() + batch_storage_.bytes() + tree_storage_.bytes();
-    }
+    SceneView view(double duration) const;
+    bool is_left_out(std::uint32_t instance) const { return left_out_.contains(instance); }
+    std::size_t bytes() const;
 
 private:
-    void build();
+    struct Report {
+        TreeReport tree;
+        std::uint32_t left_out_count;
+    };
 
-    Device device_;
-    Storage placement_storage_;
-    Storage batch_storage_;
-    Storage tree_storage_;
-    PlaceInstances place_{};
-    Span<const MotionView> motions_;
-    Topology topology_;
-    Span<const NodeLinks> links_;
-    Span<NodeBounds> bounds_;
-    Link root_ = 0;
+    LivingTree tree() const;
+    void make_room(const Contents& contents);
+    void hear_report();
+    void note_left_out(Span<const IdRange> placed);
+    void refit(RefitStarts starts, bool follows_insertion) const;
+    /// False if that would not do, and the tree must be rebuilt.
+    bool insert_strays(std::size_t leaves, CommitStats& stats);
+    float inflation() const { return 1 + report_.tree.growth / static_cast<float>(report_.tree.node_count); }
+    void rebuild(std::size_t leaves);
+
+    const Backend& backend_;
+    DeviceArray<Instance> instances_;
+    DeviceArray<RigidSpan> spans_;
+    DeviceArray<Box> boxes_;
+    DeviceArray<std::uint32_t> homes_, strays_, newly_left_out_;
+    DeviceArray<NodeLinks> links_;
+    DeviceArray<NodeBounds> bounds_;
+    DeviceArray<NodeState> states_;
+    DeviceArray<Report> device_report_;
+    Chosen chosen_;
+
+    Report report_{};
+    std::set<std::uint32_t> left_out_;
+    std::size_t insertions_ = 0, refits_ = 0;  ///< Since the last build.
+    bool was_rebuilt_ = false;                 ///< Whether that was not the first.
 };
 
 }  // namespace tetray

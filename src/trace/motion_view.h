@@ -17,7 +17,7 @@ struct RestView {
     Span<const Vec3> normals;
 };
 
-/// The joints, morph weights and frames of a range of copies, copy after copy.
+/// The joints, morph weights and frames of many poses, one after the other.
 struct RigPosesView {
     Transform* joints = nullptr;
     float* morph_weights = nullptr;
@@ -31,10 +31,23 @@ struct RigPosesView {
     }
 };
 
-/// What bent the copies of one range that are at one level of detail. Normals go through the same.
+/// The rig poses and sways of a run of copies, copy after copy, each with its keys in turn.
+struct DriversView {
+    RigPosesView rig_poses;
+    const Sway* sways = nullptr;
+    std::uint32_t rig_keys = 0, wind_keys = 0;  ///< 0 without a rig pose or wind. One key serves all.
+
+    TETRAY_HD RigPose rig_pose(std::size_t copy, std::uint32_t key) const {
+        return rig_poses[copy * rig_keys + (rig_keys > 1 ? key : 0)];
+    }
+    TETRAY_HD const Sway& sway(std::size_t copy, std::uint32_t key) const {
+        return sways[copy * wind_keys + key];
+    }
+};
+
+/// What bent the copies of one run that are at one level of detail. Normals go through the same.
 struct MotionView {
-    std::uint32_t copies = 0;  ///< Index into `Scene::copies()`.
-    std::uint32_t first_instance = 0;
+    std::uint32_t asset = 0;  ///< Index into `Snapshot::assets()`.
     RestView rest;
 
     Span<const Vec3> rest_cage;
@@ -42,23 +55,25 @@ struct MotionView {
     BindingView binding;
 
     bool has_given_vertices = false;
-    bool has_rig_pose = false;
     RigView rig;
-    RigPosesView rig_poses;
-    const Sway* sways = nullptr;  ///< By copy; null without wind.
+    DriversView drivers;
 
     /// A vertex of the mesh after the rig and before the wind.
-    TETRAY_HD Vec3 animated_position(std::size_t copy, std::uint32_t vertex) const {
-        return has_rig_pose ? rig.position(rig_poses[copy], vertex) : rest.positions[vertex];
+    TETRAY_HD Vec3 animated_position(std::size_t copy, std::uint32_t key, std::uint32_t vertex) const {
+        return drivers.rig_keys != 0 ? rig.position(drivers.rig_pose(copy, key), vertex)
+                                     : rest.positions[vertex];
     }
 
-    /// The same of a vertex of the cage.
-    TETRAY_HD Vec3 animated_cage_position(std::size_t copy, std::uint32_t vertex) const {
-        return has_rig_pose ? binding.position(rig_poses[copy], vertex) : rest_cage[vertex];
+    TETRAY_HD Vec3 in_wind(std::size_t copy, std::uint32_t key, Vec3 position) const {
+        return drivers.wind_keys != 0 ? drivers.sway(copy, key)(position) : position;
     }
 
-    TETRAY_HD Vec3 in_wind(std::size_t copy, Vec3 position) const {
-        return sways != nullptr ? sways[copy](position) : position;
+    /// A vertex of the cage if there is one, and otherwise of the mesh.
+    TETRAY_HD Vec3 posed(std::size_t copy, std::uint32_t key, std::uint32_t vertex) const {
+        return in_wind(copy, key,
+                       rest_cage.empty()       ? animated_position(copy, key, vertex)
+                       : drivers.rig_keys != 0 ? binding.position(drivers.rig_pose(copy, key), vertex)
+                                               : rest_cage[vertex]);
     }
 };
 

@@ -12,6 +12,13 @@
 
 namespace tetray {
 
+/// A copy at the time of a hit.
+struct Moment {
+    const Instance& instance;
+    const MotionView& motion;
+    PosedVertices vertices;
+};
+
 /// A hit triangle in object space.
 struct PosedTriangle {
     std::array<Vec3, 3> corners;
@@ -26,7 +33,8 @@ struct Facet {
     Vec3 normal;
     float height;
 
-    TETRAY_HD Facet(const Vec3* vertices, const Triangle& triangle) {
+    template <class Vertices>
+    TETRAY_HD Facet(const Vertices& vertices, const Triangle& triangle) {
         const Vec3 a = vertices[triangle[1]] - vertices[triangle[0]];
         const Vec3 b = vertices[triangle[2]] - vertices[triangle[0]];
         const Vector3<double> exact = cross(Vector3<double>{a.x, a.y, a.z}, Vector3<double>{b.x, b.y, b.z});
@@ -61,20 +69,23 @@ TETRAY_HD Vec3 reliable_normal(const std::array<Corners, cluster_size>& corners,
 /// A height within this many roundings of the coordinates is noise.
 inline constexpr float sliver_height = 32 * roundoff;
 
-TETRAY_HD Vec3 mesh_shading_normal(const MotionView& motion, const Instance& instance, const Hit& hit) {
+TETRAY_HD Vec3 mesh_shading_normal(const Moment& moment, std::uint32_t key, const Hit& hit) {
+    const MotionView& motion = moment.motion;
+    const DriversView& drivers = motion.drivers;
     const RestView& rest = motion.rest;
-    if (rest.normals.empty()) return {0, 0, 0};
     const Triangle& triangle = rest.mesh.triangles[hit.triangle];
-    const std::size_t copy = hit.instance - motion.first_instance;
+    const std::size_t copy = moment.instance.poser;
     const auto blend_vertices = [&](const auto& of) {
         return interpolate(of(triangle[0]), of(triangle[1]), of(triangle[2]), hit.u, hit.v);
     };
-    if (!motion.has_given_vertices && motion.rig_poses.frames_per_copy == 0) {
+    if (!motion.has_given_vertices && drivers.rig_poses.frames_per_copy == 0) {
         return blend_vertices([&](std::uint32_t vertex) {
-            const Vec3 animated = motion.has_rig_pose ? motion.rig.normal(motion.rig_poses[copy], vertex)
-                                                      : rest.normals[vertex];
-            if (motion.sways == nullptr) return animated;
-            return normalize(motion.sways[copy].normal(motion.animated_position(copy, vertex), animated));
+            const Vec3 animated = drivers.rig_keys != 0
+                                      ? motion.rig.normal(drivers.rig_pose(copy, key), vertex)
+                                      : rest.normals[vertex];
+            if (drivers.wind_keys == 0) return animated;
+            return normalize(
+                drivers.sway(copy, key).normal(motion.animated_position(copy, key, vertex), animated));
         });
     }
 
@@ -83,8 +94,8 @@ TETRAY_HD Vec3 mesh_shading_normal(const MotionView& motion, const Instance& ins
     for (int i = 0; i < 3; ++i) {
         before[i] = rest.positions[triangle[i]];
         after[i] = motion.has_given_vertices
-                       ? instance.pose.vertices[triangle[i]]
-                       : motion.in_wind(copy, motion.animated_position(copy, triangle[i]));
+                       ? moment.vertices[triangle[i]]
+                       : motion.in_wind(copy, key, motion.animated_position(copy, key, triangle[i]));
     }
     const auto frame_of = [](const std::array<Vec3, 3>& corners) {
         const Vec3 normal = Facet(corners.data(), {0, 1, 2}).normal,
@@ -96,8 +107,18 @@ TETRAY_HD Vec3 mesh_shading_normal(const MotionView& motion, const Instance& ins
     return to.x * dot(smooth, from.x) + to.y * dot(smooth, from.y) + to.z * dot(smooth, from.z);
 }
 
-TETRAY_HD PosedTriangle pose_mesh_triangle(const MotionView& motion, const Instance& instance,
-                                           const Hit& hit) {
+TETRAY_HD Vec3 mesh_shading_normal(const Moment& moment, const Hit& hit) {
+    Vec3 sum{0, 0, 0};
+    if (moment.motion.rest.normals.empty()) return sum;
+    const auto key = static_cast<std::uint32_t>(moment.vertices.first - moment.instance.vertices);
+    const float fraction = moment.vertices.fraction;
+    for (std::uint32_t next = 0; next < (fraction > 0 ? 2 : 1); ++next)
+        sum += mesh_shading_normal(moment, key + next, hit) * (next == 0 ? 1 - fraction : fraction);
+    return sum;
+}
+
+TETRAY_HD PosedTriangle pose_mesh_triangle(const Moment& moment, const Hit& hit) {
+    const Instance& instance = moment.instance;
     const Cluster& cluster = instance.geometry->clusters[leaf_of(hit.piece)];
     const auto triangle_of = [&](std::uint32_t lane) {
         const auto vertex = [&](int index) { return cluster.vertices[corner(cluster.corners[lane], index)]; };
@@ -105,11 +126,11 @@ TETRAY_HD PosedTriangle pose_mesh_triangle(const MotionView& motion, const Insta
     };
     PosedTriangle posed;
     const Triangle triangle = triangle_of(lane_of(hit.piece));
-    for (int i = 0; i < 3; ++i) posed.support.grow(posed.corners[i] = instance.pose.vertices[triangle[i]]);
+    for (int i = 0; i < 3; ++i) posed.support.grow(posed.corners[i] = moment.vertices[triangle[i]]);
     posed.normal =
         reliable_normal(cluster.corners, lane_of(hit.piece), sliver_height * magnitude(posed.support),
-                        [&](std::uint32_t lane) { return Facet(instance.pose.vertices, triangle_of(lane)); });
-    posed.shading_normal = mesh_shading_normal(motion, instance, hit);
+                        [&](std::uint32_t lane) { return Facet(moment.vertices, triangle_of(lane)); });
+    posed.shading_normal = mesh_shading_normal(moment, hit);
     return posed;
 }
 
@@ -117,8 +138,9 @@ TETRAY_HD PosedTriangle pose_mesh_triangle(const MotionView& motion, const Insta
 /// clear the errors of both the piece that it leaves and the next one.
 inline constexpr float snapping_error = 2.0F / lattice_steps;
 
-TETRAY_HD PosedTriangle pose_cage_triangle(const MotionView& motion, const Instance& instance,
-                                           const Hit& hit) {
+TETRAY_HD PosedTriangle pose_cage_triangle(const Moment& moment, const Hit& hit) {
+    const Instance& instance = moment.instance;
+    const MotionView& motion = moment.motion;
     const CageView& cage = instance.geometry->cage;
     const PieceLeaf& leaf = cage.leaves[leaf_of(hit.piece)];
     const LeafOrigin origin = cage.origins[leaf_of(hit.piece)];
@@ -131,7 +153,7 @@ TETRAY_HD PosedTriangle pose_cage_triangle(const MotionView& motion, const Insta
     for (int i = 0; i < 4; ++i) {
         ids[i] = group.vertices[corner(group.corners[lane_of(origin.group)], i)];
         rest_corners[i] = motion.rest_cage[ids[i]];
-        posed.support.grow(posed_corners[i] = instance.pose.vertices[ids[i]]);
+        posed.support.grow(posed_corners[i] = moment.vertices[ids[i]]);
     }
     const Vector3<Vec3> rest_edges = differences(rest_corners);
     const Vector3<Vec3> edges = differences(posed_corners);
@@ -167,14 +189,13 @@ TETRAY_HD PosedTriangle pose_cage_triangle(const MotionView& motion, const Insta
     posed.roughness = snapping_error * (abs(slopes.x) + abs(slopes.y) + abs(slopes.z));
 
     if (rest.normals.empty() || !motion.binding.starts.empty()) {
-        posed.shading_normal = mesh_shading_normal(motion, instance, hit);
+        posed.shading_normal = mesh_shading_normal(moment, hit);
         return posed;
     }
     const CornerValues<float> weights =
         corner_weights(interpolate(steps[0], steps[1], steps[2], hit.piece_u, hit.piece_v));
     std::array<Vec3, 3> images{};
-    for (int i = 0; i < 4; ++i)
-        motion.gradients.accumulate(instance.pose.vertices, ids[i], weights[i], images);
+    for (int i = 0; i < 4; ++i) motion.gradients.accumulate(moment.vertices, ids[i], weights[i], images);
     const Triangle& source = rest.mesh.triangles[hit.triangle];
     const Vec3 smooth =
         interpolate(rest.normals[source[0]], rest.normals[source[1]], rest.normals[source[2]], hit.u, hit.v);

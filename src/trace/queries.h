@@ -24,7 +24,7 @@ struct ClosestQuery {
     }
 
     TETRAY_HD void finish(const SceneView& scene, std::size_t ray, float scale, const Contact& best) const {
-        hits[ray] = best.to_hit(scene, scale);
+        hits[ray] = best.to_hit(scene, rays[ray], scale);
     }
 };
 
@@ -63,7 +63,8 @@ struct AllHitsQuery {
     TETRAY_HD void record(const SceneView& scene, std::size_t ray, const Contact& found,
                           Contact& /*best*/) const {
         const std::uint64_t place = fetch_add(count, 1);
-        if (place < list.size()) list[place] = {ray, found.to_hit(scene, scale_ray(rays[ray]).scale)};
+        if (place < list.size())
+            list[place] = {ray, found.to_hit(scene, rays[ray], scale_ray(rays[ray]).scale)};
     }
 
     TETRAY_HD void finish(const SceneView& /*scene*/, std::size_t /*ray*/, float /*scale*/,

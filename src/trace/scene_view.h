@@ -4,18 +4,21 @@
 
 #include <cstdint>
 
+#include "animation/keys.h"
+#include "animation/rigid_span.h"
 #include "cage/baked_form.h"
-#include "core/linear.h"
+
 #include "geometry/alpha_mask.h"
+#include "tetray/ray.h"
 
 namespace tetray {
 
 /// What all copies of one baked form share.
 struct GeometryView {
-    const NodeLinks* links;
     const Cluster* clusters;  ///< The leaves: groups of tetrahedra in a cage, otherwise triangles.
     bool is_cage;
     std::uint32_t cluster_count;
+    std::uint32_t node_count;
     CageView cage;
     Span<const std::uint32_t> source_triangles;  ///< By element of a cluster of triangles.
     AlphaView alpha;
@@ -42,25 +45,65 @@ struct GeometryView {
     }
 };
 
-/// One copy's moving parts, in object space.
-struct Pose {
-    const NodeBounds* bounds;
-    const Vec3* vertices;  ///< Of the cage or the mesh. The float after the last one is readable.
+/// One copy's vertices, of its cage or its mesh, at one time.
+struct PosedVertices {
+    const Vec3* first;  ///< The float after each vertex is readable.
+    std::uint32_t stride;
+    float fraction;  ///< Of the way to the next key, which lies beside this one. At 0 there may be none.
+
+    TETRAY_HD Vec3 operator[](std::uint32_t vertex) const {
+        const Vec3* keys = first + std::size_t{vertex} * stride;
+        if (fraction == 0) return keys[0];
+        return between_keys(keys[0], keys[1], Vec3{fraction, fraction, fraction});
+    }
 };
 
+struct MotionView;
+
+/// Traversal reads only the members before `id`.
 struct alignas(16) Instance {
-    InverseTransform to_object;
-    Pose pose;
-    const GeometryView* geometry;
+    InverseTransform to_object;  ///< At the first key.
+    const NodeBounds* bounds;    ///< In object space, for each span from one of `pose_keys` to the next.
+    const Vec3* vertices;        ///< With the keys of each side by side.
+    const NodeLinks* links;
+    const GeometryView* geometry;  ///< Null if the copy is removed.
     std::uint32_t mask;
-    std::uint32_t motion;  ///< Index into the scene's `MotionView`s.
+    std::uint32_t first_span;  ///< With several `transform_keys`, each has one of `SceneView::spans`.
+    std::uint8_t pose_keys, transform_keys;
+    Culling culling;
+
+    std::uint32_t id;
+    const MotionView* motion;
+    std::uint32_t poser;  ///< Whose wind and rig bent it, by the count of `motion`.
+    std::uint32_t copies;
+    std::uint32_t material;
+
+    TETRAY_HD bool has_keys() const { return (pose_keys | transform_keys) > 1; }
+
+    TETRAY_HD const NodeBounds* bounds_from(std::uint32_t key) const {
+        if (pose_keys <= 2) return bounds;
+        return bounds + std::size_t{key + 1 < pose_keys ? key : key - 1} * geometry->node_count;
+    }
+
+    TETRAY_HD PosedVertices vertices_at(float phase) const {
+        const KeyTime<float> time(phase, pose_keys);
+        return {vertices + static_cast<std::uint32_t>(time.key), pose_keys, time.fraction};
+    }
 };
 
 struct SceneView {
     const NodeLinks* links;
     const NodeBounds* bounds;
     Span<const Instance> instances;
-    Link root;  ///< Node 0, or the only copy.
+    const RigidSpan* spans;
+    Link root;               ///< Node 0, or the only copy.
+    float inverse_duration;  ///< 0 in a frame of one instant, where no copy has keys.
+
+    TETRAY_HD InverseTransform to_object_at(const Instance& instance, float phase) const {
+        if (instance.transform_keys == 1) return instance.to_object;
+        const KeyTime<float> time(phase, instance.transform_keys);
+        return spans[instance.first_span + static_cast<std::uint32_t>(time.key)].at(time.fraction);
+    }
 };
 
 }  // namespace tetray

@@ -44,15 +44,31 @@ TETRAY_HD ScaledRay<float> scale_ray(const Ray& ray) {
 struct ObjectRay {
     SlabRay<float> slabs;
     RaySpace<> space;
+    const NodeBounds* bounds;
+    PosedVertices vertices;
+    int culled;
 };
 
-/// False if the ray cannot see the copy.
-TETRAY_HD bool enter_instance(const Instance& instance, Vec3 origin, Vec3 direction, std::uint32_t mask,
-                              ObjectRay& ray) {
-    const Vec3 object_origin = instance.to_object.point(origin);
-    const Vec3 object_direction = instance.to_object.vector(direction);
-    ray.space = {object_origin, object_direction, dominant_axis_of(object_direction)};
-    return make_slab_ray(object_origin, object_direction, ray.slabs) && (mask & instance.mask) != 0;
+/// False if the ray cannot see the copy. Without `MayHaveKeys`, the time is not read.
+template <bool MayHaveKeys>
+TETRAY_HD bool enter_instance(const SceneView& scene, const Instance& instance, Vec3 origin, Vec3 direction,
+                              const Ray& source, ObjectRay& ray) {
+    std::array local{instance.to_object.point(origin), instance.to_object.vector(direction)};
+    ray.bounds = instance.bounds;
+    ray.vertices = {instance.vertices, 1, 0};
+    if (MayHaveKeys && instance.has_keys()) {
+        const float phase = phase_of(source.time, scene.inverse_duration);
+        ray.vertices = instance.vertices_at(phase);
+        ray.bounds = instance.bounds_from(static_cast<std::uint32_t>(ray.vertices.first - instance.vertices));
+        if (instance.transform_keys > 1) {
+            const KeyTime<float> time(phase, instance.transform_keys);
+            const RigidSpan span = scene.spans[instance.first_span + static_cast<std::uint32_t>(time.key)];
+            local = span.undo_ray(time.fraction, origin, direction);
+        }
+    }
+    ray.space = {local[0], local[1], dominant_axis_of(local[1])};
+    ray.culled = culled_winding(instance.culling, ray.space.shear.z);
+    return make_slab_ray(local[0], local[1], ray.slabs) && (source.mask & instance.mask) != 0;
 }
 
 /// A crossing of baked geometry. Its source triangle is looked up only when that is needed.
@@ -68,11 +84,20 @@ struct Contact {
         return scene.instances[instance].geometry->to_source(piece, crossing.u, crossing.v);
     }
 
-    TETRAY_HD Hit to_hit(const SceneView& scene, float scale) const {
+    TETRAY_HD Hit to_hit(const SceneView& scene, const Ray& ray, float scale) const {
         if (instance == no_id) return {};
-        const SourcePoint point = scene.instances[instance].geometry->on_full_mesh(source(scene));
-        return {crossing.t * scale, instance,  point.triangle, point.u, point.v, piece,
-                crossing.u,         crossing.v};
+        const Instance& copy = scene.instances[instance];
+        const SourcePoint point = copy.geometry->on_full_mesh(source(scene));
+        return {crossing.t * scale,
+                instance,
+                point.triangle,
+                point.u,
+                point.v,
+                piece,
+                crossing.u,
+                crossing.v,
+                scene.inverse_duration != 0 ? ray.time : 0,
+                copy.id};
     }
 };
 

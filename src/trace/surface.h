@@ -14,9 +14,10 @@ struct FindSurfaces {
     static constexpr float inward_step = 32 * roundoff;
     static constexpr float outward_step = 4 * roundoff;
 
-    Span<const Instance> instances;
-    Span<const Transform> transforms;
-    Span<const MotionView> motions;
+    /// A transform between keys rounds this many times as much as one at a key.
+    static constexpr float turning_error = 4;
+
+    SceneView scene;
     Span<const Hit> hits;
     Span<SurfacePoint> points;
 
@@ -26,24 +27,28 @@ struct FindSurfaces {
 
     /// False for a miss, and for a hit from a commit in which its copy had another form.
     TETRAY_HD bool exists(const Hit& hit) const {
-        if (hit.instance >= instances.size()) return false;
-        const GeometryView& geometry = *instances[hit.instance].geometry;
+        if (hit.instance >= scene.instances.size() || scene.instances[hit.instance].geometry == nullptr)
+            return false;
+        const GeometryView& geometry = *scene.instances[hit.instance].geometry;
         return geometry.has_piece(hit.piece) &&
                geometry.on_full_mesh(geometry.to_source(hit.piece, hit.piece_u, hit.piece_v)).triangle ==
                    hit.triangle;
     }
 
     TETRAY_HD SurfacePoint find(Hit hit) const {
-        const Instance& instance = instances[hit.instance];
+        const Instance& instance = scene.instances[hit.instance];
         // A simplified mesh has attributes of its own.
         const SourcePoint source = instance.geometry->to_source(hit.piece, hit.piece_u, hit.piece_v);
         hit.triangle = source.triangle;
         hit.u = source.u;
         hit.v = source.v;
-        const MotionView& motion = motions[instance.motion];
-        const Transform& to_world = transforms[hit.instance];
-        const PosedTriangle posed = instance.geometry->is_cage ? pose_cage_triangle(motion, instance, hit)
-                                                               : pose_mesh_triangle(motion, instance, hit);
+        const MotionView& motion = *instance.motion;
+        const float phase = phase_of(hit.time, scene.inverse_duration);
+        const InverseTransform to_object = scene.to_object_at(instance, phase);
+        const Transform to_world = to_object.forward();
+        const Moment moment{instance, motion, instance.vertices_at(phase)};
+        const PosedTriangle posed =
+            instance.geometry->is_cage ? pose_cage_triangle(moment, hit) : pose_mesh_triangle(moment, hit);
         const auto& [a, b, c] = posed.corners;
         const Vec3 point = a + ((b - a) * hit.piece_u + (c - a) * hit.piece_v);
         const Vec3 position = to_world.point(point);
@@ -52,12 +57,13 @@ struct FindSurfaces {
         const Vec3 extent = posed.support.extent();
         const float stretch = max(length(to_world.linear_row(0)),
                                   max(length(to_world.linear_row(1)), length(to_world.linear_row(2))));
-        const float size =
+        float size =
             max_abs(position) + stretch * (magnitude(posed.support) + extent.x + extent.y + extent.z);
+        if (instance.transform_keys > 1) size = turning_error * (size + max_abs(instance.to_object.origin));
         const float step = inward_step * size;
 
-        const Vec3 normal = normalize(instance.to_object.forward_normal(posed.normal));
-        const Vec3 smooth = normalize(instance.to_object.forward_normal(posed.shading_normal));
+        const Vec3 normal = normalize(to_object.forward_normal(posed.normal));
+        const Vec3 smooth = normalize(to_object.forward_normal(posed.shading_normal));
         const float agreement = dot(smooth, normal);
 
         return {.position = position + (length(inward) > step ? normalize(inward) * step : inward),
@@ -67,10 +73,13 @@ struct FindSurfaces {
                                                   : normal,
                 .uv = motion.rest.mesh.uv(source),
                 .color = motion.rest.mesh.color(source),
-                .copies = motion.copies,
+                .copies = instance.copies,
+                .asset = motion.asset,
                 .material = motion.rest.mesh.material(hit.triangle),
+                .material_override = instance.material,
                 .clearance =
-                    outward_step * size + posed.roughness * abs(dot(to_world.vector(posed.normal), normal))};
+                    outward_step * size + posed.roughness * abs(dot(to_world.vector(posed.normal), normal)),
+                .time = hit.time};
     }
 };
 

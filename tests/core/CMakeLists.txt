@@ -1,7 +1,8 @@
 tetray_add_test(tetray-core-tests
     SOURCES accuracy_test.cpp animation_test.cpp bake_test.cpp detail_test.cpp fitting_test.cpp fixtures.cpp
         oracle.cpp posed_geometry_test.cpp query_test.cpp ray_order_test.cpp rigs.cpp scene_test.cpp
-        surface_test.cpp watertight_test.cpp
+        surface_test.cpp
+        async_test.cpp commit_test.cpp large_world_test.cpp living_test.cpp time_test.cpp watertight_test.cpp
     LIBRARIES tetray::io Eigen3::Eigen hwy::hwy)
 
 # Code built for a wide instruction set must not be shared with the rest: see device/cpu/kernels.cpp.

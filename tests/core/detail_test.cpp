@@ -68,7 +68,7 @@ void expect_within_a_pixel(const Device& device, const Asset& asset,
     }
     auto& [full, coarse] = scenes;
     const CommitStats full_stats = full.commit();
-    EXPECT_LE(coarse.commit(Viewpoint{.pixel_size = pixel_size}).tetrahedra, full_stats.tetrahedra * 3 / 4);
+    EXPECT_LE(coarse.commit({Viewpoint{.pixel_size = pixel_size}}).tetrahedra, full_stats.tetrahedra * 3 / 4);
 
     const std::vector<std::uint8_t> levels = coarse.copies().front().levels();
     EXPECT_TRUE(std::ranges::is_sorted(levels));
@@ -109,11 +109,50 @@ TEST_P(Detail, APublicCharacterStaysWithinAPixelOfFullDetail) {
     });
 }
 
+/// A square of copies, one height apart, at times of their own.
+void expect_shared_poses_within_a_pixel(const Device& device, const Asset& asset, std::size_t clip,
+                                        int side) {
+    const float scale = 1 / asset.rest_bounds().extent().y;
+    Random random(1);
+    std::vector<Transform> places;
+    std::vector<double> times;
+    for (int i = 0; i < side * side; ++i) {
+        places.push_back(Transform::place(to_float(Vec3d{1.0 * (i % side), 0, std::floor(1.0 * i / side)}),
+                                          {0, random.uniform(0, 360), 0}, {scale, scale, scale}));
+        times.push_back(random.uniform(0, 10));
+    }
+    const Viewpoint viewpoint{.eye = {-1, 5, -1}, .pixel_size = 7.7e-4F};
+    Scene full(device), coarse(device);
+    for (Scene* scene : {&full, &coarse}) scene->add(asset, places).set_clip(clip, times);
+    full.commit();
+    EXPECT_LT(coarse.commit({viewpoint}).posed, places.size() / 2);
+    const std::vector<std::uint8_t> levels = coarse.copies().front().levels();
+    EXPECT_GT(std::ranges::count(levels, 0), places.size() * 9 / 10);
+    for (std::size_t copy = 0; copy < places.size(); copy += 7) {
+        if (levels[copy] != 0) continue;
+        const Mesh expected = full.copies().front().posed_mesh(copy),
+                   posed = coarse.copies().front().posed_mesh(copy);
+        for (std::size_t i = 0; i < posed.positions.size(); ++i) {
+            ASSERT_LE(length(posed.positions[i] - expected.positions[i]),
+                      viewpoint.pixel_size * length(expected.positions[i] - viewpoint.eye));
+        }
+    }
+}
+
+TEST_P(Detail, ACrowdSharesPosesWithinAPixel) {
+    expect_shared_poses_within_a_pixel(device(), bake(puppet(), {.deform = Deform::cage, .tolerance = 0.01F}),
+                                       0, 60);
+    const auto folder = public_assets();
+    if (!folder) GTEST_SKIP() << "TETRAY_TEST_ASSETS is not set";
+    const Asset asset = bake(load(*folder / "characters/mannequiny.glb"), {.tolerance = 0.01F});
+    expect_shared_poses_within_a_pixel(device(), asset, 5, 100);
+}
+
 TEST_P(Detail, AHitOnASimplifiedMeshNamesAPointOfTheModelNearby) {
     const Asset asset = bake(sphere(40));
     Scene scene(device());
     const Copies copy = scene.add(asset);
-    scene.commit(Viewpoint{.eye = {20, 0, 0}, .pixel_size = pixel_size});
+    scene.commit({Viewpoint{.eye = {20, 0, 0}, .pixel_size = pixel_size}});
     ASSERT_GT(copy.levels().front(), 0);
     const Mesh& mesh = asset.model().mesh;
     for (const Hit& hit : scene.intersect(rays_through(asset.rest_bounds(), 500, 1))) {
@@ -125,7 +164,7 @@ TEST_P(Detail, AHitOnASimplifiedMeshNamesAPointOfTheModelNearby) {
                   0.25F);
         EXPECT_GT(dot(point.shading_normal, normalize(point.position)), 0.999F);
     }
-    EXPECT_THAT([&] { scene.commit(Viewpoint{.pixel_size = -1}); }, fails_with("pixel_size is -1"));
+    EXPECT_THAT([&] { scene.commit({Viewpoint{.pixel_size = -1}}); }, fails_with("pixel_size is -1"));
 }
 
 }  // namespace

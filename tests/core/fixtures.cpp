@@ -128,6 +128,16 @@ std::vector<std::uint8_t> occluded(const Scene& scene, Span<const Ray> rays) {
     return results;
 }
 
+std::vector<Transform> row_of(std::size_t count) {
+    std::vector<Transform> row(count);
+    for (std::size_t i = 0; i < count; ++i) row[i] = Transform::place({4.0F * i, 0, 0});
+    return row;
+}
+
+std::uint32_t instance_at(const Scene& scene, float x) {
+    return scene.intersect(Ray{{x, 0.1F, 5}, {0, 0, -1}}).instance;
+}
+
 bool identical(const Hit& a, const Hit& b) {
     using Words = std::array<std::uint32_t, sizeof(Hit) / 4>;
     return std::bit_cast<Words>(a) == std::bit_cast<Words>(b);

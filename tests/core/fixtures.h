@@ -66,6 +66,11 @@ std::vector<Ray> rays_through(const Box& box, std::size_t count, std::uint32_t s
 
 std::vector<std::uint8_t> occluded(const Scene& scene, Span<const Ray> rays);
 
+/// Places along x, 4 apart.
+std::vector<Transform> row_of(std::size_t count);
+/// What a ray down z hits there.
+std::uint32_t instance_at(const Scene& scene, float x);
+
 /// Whether two hits agree in every bit.
 bool identical(const Hit& a, const Hit& b);
 

@@ -67,7 +67,7 @@ TEST_P(PosedGeometry, FollowsEachCopyOfAFittedCageAtItsLevelOfDetail) {
         Copies copies = scene.add(bake(sphere(24), {.deform = deform, .tolerance = 0.002F}),
                                   std::array{Transform::place({0, 0, -30}), Transform{}});
         copies.set_wind({.sway = 0.2F}, 1);
-        scene.commit(Viewpoint{.eye = {0, 0, 1.5F}, .pixel_size = 0.005F});
+        scene.commit({Viewpoint{.eye = {0, 0, 1.5F}, .pixel_size = 0.005F}});
         ASSERT_GT(copies.levels()[0], copies.levels()[1]);
         for (const std::uint32_t copy : {0, 1}) {
             EXPECT_TRUE(is_closed(copies.posed_mesh(copy)));

@@ -224,7 +224,7 @@ TEST_P(Query, AnEmptySceneMissesAndNoRaysGiveNoHits) {
     scene.commit();
     EXPECT_FALSE(scene.occluded(Ray{}));
     EXPECT_TRUE(scene.intersect(Span<const Ray>()).empty());
-    EXPECT_THAT(scene.intersect_all({}).offsets, testing::ElementsAre(0));
+    EXPECT_THAT(scene.intersect_all(Span<const Ray>()).offsets, testing::ElementsAre(0));
     EXPECT_THAT([&] { scene.intersect(std::array<Ray, 2>{}, Span<Hit>()); },
                 fails_with("2 inputs, but room for 0"));
 }

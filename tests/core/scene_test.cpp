@@ -10,16 +10,6 @@ TETRAY_SUITE_ON_EACH_DEVICE(Edits);
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-std::vector<Transform> row_of(std::size_t count) {
-    std::vector<Transform> row(count);
-    for (std::size_t i = 0; i < count; ++i) row[i] = Transform::place({4.0F * i, 0, 0});
-    return row;
-}
-
-std::uint32_t instance_at(const Scene& scene, float x) {
-    return scene.intersect(Ray{{x, 0.1F, 5}, {0, 0, -1}}).instance;
-}
-
 std::vector<Vec3> repeated(Span<const Vec3> vertices, int times) {
     std::vector<Vec3> all;
     for (int i = 0; i < times; ++i) all.insert(all.end(), vertices.begin(), vertices.end());

@@ -13,8 +13,8 @@
 
 namespace tetray::HWY_NAMESPACE {
 
-/// `Tracer` holds the rays in flight. It has `query()`, `ray(slot)`, `cage(slot)` and `record(slot, crossing,
-/// piece, corners)`.
+/// `Tracer` holds the rays in flight. It has `query()`, `ray(slot)`, `cage(slot)`, `culled(slot)` and
+/// `record(slot, crossing, piece, corners)`.
 class CageSearch {
 public:
     TetrahedronJobs jobs;
@@ -247,7 +247,7 @@ private:
         const std::uint32_t job = leaves_.jobs[place];
         const PieceLeaf& leaf = *fetched_leaves_[place];
         Crossing crossing;
-        if (cross_piece(leaf, lane, jobs.corners<float>(job), crossing))
+        if (cross_piece(leaf, lane, jobs.corners<float>(job), tracer.culled(jobs.slot(job)), crossing))
             tracer.record(jobs.slot(job), crossing, piece_id(leaves_.indices[place], lane),
                           leaf.corners[lane]);
     }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 #include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_sort.h>
 
 #include <algorithm>
 #include <bit>
@@ -45,8 +46,17 @@ public:
         if (bytes != 0) std::memcpy(destination, source, bytes);
     }
 
-    void set_to_zero(void* destination, std::size_t bytes) const override {
-        std::memset(destination, 0, bytes);
+    void fill(void* destination, std::uint8_t byte, std::size_t bytes) const override {
+        if (bytes != 0) std::memset(destination, byte, bytes);
+    }
+
+    void sort(Span<std::uint64_t> keys, Span<std::uint32_t> values) const override {
+        std::vector<std::pair<std::uint64_t, std::uint32_t>> pairs(keys.size());
+        for_each_on_host(keys.size(), [&](std::size_t i) { pairs[i] = {keys[i], values[i]}; });
+        on_host([&] {
+            tbb::parallel_sort(pairs, [](const auto& a, const auto& b) { return a.first < b.first; });
+        });
+        for_each_on_host(keys.size(), [&](std::size_t i) { std::tie(keys[i], values[i]) = pairs[i]; });
     }
 
     void synchronize() const override {}

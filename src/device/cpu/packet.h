@@ -85,6 +85,7 @@ public:
     TETRAY_HD std::size_t ray(unsigned lane) const { return first_ray_ + lane; }
     TETRAY_HD const GeometryView& geometry() const { return *geometry_; }
     TETRAY_HD unsigned active() const { return active_; }
+    TETRAY_HD int culled() const { return culled_; }
 
     TETRAY_HD std::uint32_t leaf() const { return index_of(current_); }
     TETRAY_HD const Cluster& cluster() const { return geometry_->clusters[leaf()]; }
@@ -98,11 +99,19 @@ public:
         const RaySpace<WideFloat> space = space_;
         const std::array<const float*, 3> coordinates{
             &vertices_->x + space.axis(0), &vertices_->x + space.axis(1), &vertices_->x + space.axis(2)};
-        for (int i = 0; i < cluster_size; ++i) {
-            const std::size_t offset = std::size_t{leaf.vertices[i]} * 3;
-            points[i] = space.project_reordered<WideFloat>(
-                {coordinates[0][offset], coordinates[1][offset], coordinates[2][offset]});
-        }
+        const auto project_all = [&](const auto& read) {
+            for (int i = 0; i < cluster_size; ++i) {
+                const std::size_t offset = leaf.vertices[i] * floats_per_vertex_;
+                points[i] = space.project_reordered<WideFloat>({read(coordinates[0] + offset),
+                                                                read(coordinates[1] + offset),
+                                                                read(coordinates[2] + offset)});
+            }
+        };
+        if (!is_between_keys_) return project_all([](const float* key) { return WideFloat(*key); });
+        // A lane at the key ignores the next one: the vertices of a copy that rays enter are finite.
+        project_all([fractions = fractions_](const float* key) {
+            return between_keys<WideFloat>(key[0], key[3], fractions);
+        });
     }
 
 private:
@@ -158,37 +167,58 @@ private:
 
     /// Makes the copy's root the current node. False if no ray can see the copy.
     TETRAY_HD bool enter(const SceneView& scene, std::uint32_t place) {
-        const std::uint32_t instance = index_of(current_);
-        const Instance& copy = scene.instances[instance];
-        const Vector3<WideFloat> origin = copy.to_object.point(rays_.scaled.origin);
-        const Vector3<WideFloat> direction = copy.to_object.vector(rays_.scaled.direction);
+        instance_ = index_of(current_);
+        const Instance& copy = scene.instances[instance_];
         Tree& tree = trees_[1];
+        std::array ray{copy.to_object.point(rays_.scaled.origin),
+                       copy.to_object.vector(rays_.scaled.direction)};
+        vertices_ = copy.vertices;
+        floats_per_vertex_ = 3 * std::size_t{copy.pose_keys};
+        is_between_keys_ = false;
+        tree.bounds = copy.bounds;
+        // Rays at other keys than the first, or that go other ways or along another axis, come back for a
+        // turn of their own.
+        const unsigned at_other_keys = copy.has_keys() ? active_ & ~go_to_keys(scene, copy, ray) : 0;
+
         const WideMask is_hidden = (rays_.masks & static_cast<std::int32_t>(copy.mask)) == 0;
         const unsigned seeing =
-            active_ & (make_slab_ray(origin, direction, tree.rays.slabs) && !is_hidden).bits();
-        if (seeing == 0) return false;
-
-        // Rays that go other ways than the first, or along another axis, come back for a turn of their own.
-        const unsigned leader = __builtin_ctz(seeing);
-        const Dominance<WideFloat> dominance(direction);
+            active_ & ~at_other_keys & (make_slab_ray(ray[0], ray[1], tree.rays.slabs) && !is_hidden).bits();
+        const unsigned leader = __builtin_ctz(seeing | 1U << (wide_count - 1));
+        const Dominance<WideFloat> dominance(ray[1]);
         const unsigned along_x = dominance.is_x.bits(), along_y = dominance.is_y.bits() & ~along_x;
         const std::array<unsigned, 3> along{along_x, along_y, ~(along_x | along_y)};
         const int axis = static_cast<int>((along[1] >> leader & 1) + 2 * (along[2] >> leader & 1));
         active_ = seeing & along[axis] & tree.rays.follow(leader);
-        if (active_ != seeing) {
-            entries_[place] =
-                select(WideMask::from_bits(seeing & ~active_), entries_[place], WideFloat(never));
+        if (const unsigned later = at_other_keys | (seeing & ~active_); later != 0) {
+            entries_[place] = select(WideMask::from_bits(later), entries_[place], WideFloat(never));
             push(current_, place);
         }
+        if (seeing == 0) return false;
 
-        instance_ = instance;
         geometry_ = copy.geometry;
-        vertices_ = copy.pose.vertices;
-        space_ = {origin, direction, axis};
-        tree.links = geometry_->links;
-        tree.bounds = copy.pose.bounds;
+        space_ = {ray[0], ray[1], axis};
+        culled_ = culled_winding(copy.culling, tree.rays.sides[axis] != 0 ? -1 : 1);
+        tree.links = copy.links;
         current_ = tree.tag = geometry_->is_cage ? cage_tag : mesh_tag;
         return true;
+    }
+
+    /// Takes the first active ray's keys of a copy. Returns the lanes that have the same.
+    TETRAY_HD unsigned go_to_keys(const SceneView& scene, const Instance& copy,
+                                  std::array<Vector3<WideFloat>, 2>& ray) {
+        const unsigned leader = __builtin_ctz(active_);
+        const WideFloat phases = phase_of(rays_.times, scene.inverse_duration);
+        const KeyTime<WideFloat> pose(phases, copy.pose_keys), place(phases, copy.transform_keys);
+        const auto key = static_cast<std::uint32_t>(pose.key[leader]);
+        vertices_ += key;
+        fractions_ = pose.fraction;
+        is_between_keys_ = key + 1 < copy.pose_keys;
+        trees_[1].bounds = copy.bounds_from(key);
+        if (copy.transform_keys > 1) {
+            ray = scene.spans[copy.first_span + static_cast<std::uint32_t>(place.key[leader])].undo_ray(
+                place.fraction, rays_.scaled.origin, rays_.scaled.direction);
+        }
+        return (pose.key == WideFloat(pose.key[leader]) && place.key == WideFloat(place.key[leader])).bits();
     }
 
     Link current_;
@@ -198,10 +228,14 @@ private:
     std::uint32_t instance_;
     const GeometryView* geometry_;
     const Vec3* vertices_;
+    std::size_t floats_per_vertex_;
+    bool is_between_keys_;
+    int culled_;
     std::size_t first_ray_;
 
     std::array<Tree, 2> trees_;
     RaySpace<WideFloat> space_;
+    WideFloat fractions_;
     RayLanes rays_;
     std::array<float, wide_count> far_;  ///< The t of each of `best_`.
     std::array<Contact, wide_count> best_;

@@ -56,6 +56,8 @@ public:
         return packets_[slot / wide_count].geometry().cage;
     }
 
+    TETRAY_HD int culled(std::uint32_t slot) const { return packets_[slot / wide_count].culled(); }
+
     TETRAY_HD void record(std::uint32_t slot, const Crossing& crossing, std::uint32_t piece,
                           Corners corners) {
         packets_[slot / wide_count].record(scene_, query_, slot % wide_count, crossing, piece, corners);
@@ -160,7 +162,7 @@ private:
             const std::uint32_t element = candidates[i] / wide_count, lane = candidates[i] % wide_count;
             const auto own = [&](int index) { return in_lane(point(element, index), lane); };
             Crossing crossing;
-            if (cross_exactly(own(0), own(1), own(2), crossing))
+            if (cross_exactly(own(0), own(1), own(2), packet.culled(), crossing))
                 record(first_slot + lane, crossing, piece_id(packet.leaf(), element),
                        cluster.corners[element]);
         }

@@ -44,6 +44,8 @@ public:
     TETRAY_HD std::size_t ray(std::uint32_t slot) const { return walks_[slot].ray; }
     TETRAY_HD const CageView& cage(std::uint32_t slot) const { return walks_[slot].geometry->cage; }
 
+    TETRAY_HD int culled(std::uint32_t slot) const { return walks_[slot].culled; }
+
     TETRAY_HD void record(std::uint32_t slot, const Crossing& crossing, std::uint32_t piece,
                           Corners corners) {
         Walk& walk = walks_[slot];
@@ -80,7 +82,7 @@ private:
 
     TETRAY_HD void enter_copies() {
         const Span<Walk*> walks = lists_.take(Step::instance);
-        for (Walk* walk : walks) walk->enter(scene_);
+        for (Walk* walk : walks) walk->enter(scene_, query_.rays[walk->ray]);
         for (Walk* walk : walks) lists_.advance(*walk);
     }
 
@@ -102,7 +104,7 @@ private:
             const Corners corners = walk.cluster().corners[lane];
             const auto point = [&](int index) { return in_lane(points, corner(corners, index)); };
             Crossing crossing;
-            if (cross_exactly(point(0), point(1), point(2), crossing))
+            if (cross_exactly(point(0), point(1), point(2), walk.culled, crossing))
                 record(&walk - walks_.data(), crossing, piece_id(index_of(walk.current), lane), corners);
         }
         for (Walk* walk : walks) lists_.advance(*walk);

@@ -24,6 +24,7 @@ inline constexpr Link mesh_tag = 2 << tag_shift;
 struct RayLanes {
     ScaledRay<WideFloat> scaled;
     SlabRay<WideFloat> slabs;
+    WideFloat times;
     WideInt masks;
     unsigned can_hit;
 
@@ -37,7 +38,9 @@ struct RayLanes {
         const auto [x, y, z, dx] = fields(0);
         const auto [dy, dz, tmin, tmax] = fields(4);
         scaled = {{x, y, z}, {dx, dy, dz}, tmin, tmax};
-        masks = fields(6)[3].template bits_as<std::int32_t>();
+        const auto last = fields(6);
+        times = last[2];
+        masks = last[3].template bits_as<std::int32_t>();
         can_hit = scaled.can_hit(slabs).bits();
     }
 };

@@ -42,11 +42,11 @@ struct alignas(64) Walk {
     RaySpace<> space;
     std::uint32_t instance;
     const GeometryView* geometry;
-    const Vec3* vertices;
+    PosedVertices vertices;
+    int culled;
 
     Vec3 origin, direction;
     float scale;
-    std::uint32_t mask;
     std::size_t ray;
 
     std::array<Link, stack_capacity> stack;
@@ -61,7 +61,7 @@ struct alignas(64) Walk {
         origin = in_lane(rays.scaled.origin, lane);
         direction = in_lane(rays.scaled.direction, lane);
         scale = rays.scaled.scale[lane];
-        mask = rays.masks[lane];
+
         ray = index;
         stack_size = 0;
         push(no_child);
@@ -101,16 +101,16 @@ struct alignas(64) Walk {
         stack_size = size + __builtin_popcount((keys >= 0).bits());
     }
 
-    TETRAY_HD void enter(const SceneView& scene) {
+    TETRAY_HD void enter(const SceneView& scene, const Ray& source) {
         instance = index_of(current);
         const Instance& copy = scene.instances[instance];
         ObjectRay object_ray;
-        if (!enter_instance(copy, origin, direction, mask, object_ray)) return;
+        if (!enter_instance<true>(scene, copy, origin, direction, source, object_ray)) return;
         geometry = copy.geometry;
-        vertices = copy.pose.vertices;
+        vertices = object_ray.vertices;
+        culled = object_ray.culled;
         space = object_ray.space;
-        trees[1] = {object_ray.slabs, geometry->is_cage ? cage_tag : mesh_tag, geometry->links,
-                    copy.pose.bounds};
+        trees[1] = {object_ray.slabs, geometry->is_cage ? cage_tag : mesh_tag, copy.links, object_ray.bounds};
         push(trees[1].tag);
     }
 
@@ -118,8 +118,16 @@ struct alignas(64) Walk {
 
     /// A leaf's vertices in ray space.
     TETRAY_HD Vector3<Float8> project(const Cluster& leaf) const {
-        const auto points =
-            load_transposed<lane_count>([&](int lane) { return &vertices[leaf.vertices[lane]].x; });
+        const auto load = [&](const Vec3* first) {
+            return load_transposed<lane_count>(
+                [&](int lane) { return &first[std::size_t{leaf.vertices[lane]} * vertices.stride].x; });
+        };
+        auto points = load(vertices.first);
+        if (vertices.fraction != 0) {
+            const auto next = load(vertices.first + 1);
+            for (int axis = 0; axis < 3; ++axis)
+                points[axis] = between_keys<Float8>(points[axis], next[axis], vertices.fraction);
+        }
         return space.project_reordered<Float8>(
             {points[space.axis(0)], points[space.axis(1)], points[space.axis(2)]});
     }

@@ -27,7 +27,7 @@ struct CageQueues {
     std::array<std::uint8_t, warp_size * cluster_size> tetrahedra;  ///< A ray and a place in its group.
 };
 
-template <class Query>
+template <class Query, bool HasKeys>
 class CageSearch {
 public:
     TETRAY_DEVICE CageSearch(const SceneView& scene, const Query& query, SharedRay* rays, CageQueues& queues)
@@ -59,7 +59,7 @@ private:
 
     static TETRAY_DEVICE ElementSet screen(SharedRay& ray, std::uint32_t index) {
         const Cluster& group = *(ray.cluster = &ray.geometry->clusters[index]);
-        const VertexProjector project(ray);
+        const VertexProjector<HasKeys> project(ray);
         Bearings bearings;
         float radius = 0;
 #pragma unroll 1
@@ -81,7 +81,7 @@ private:
         owner_ = leaf_of(tetrahedron);
         const SharedRay& ray = rays_[owner_];
         const Cluster& group = *ray.cluster;
-        const VertexProjector project(ray);
+        const VertexProjector<HasKeys> project(ray);
         const Corners corners = __ldg(&group.corners[lane_of(tetrahedron)]);
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
@@ -202,7 +202,8 @@ private:
 
         SharedRay& ray = rays_[owner];
         Contact contact{{}, ray.instance, piece_id(index_in(item), lane)};
-        bool is_pending = lane_id() < taken && cross_piece(leaf, lane, corners, contact.crossing) &&
+        bool is_pending = lane_id() < taken &&
+                          cross_piece(leaf, lane, corners, ray.culled, contact.crossing) &&
                           counts(scene_, contact, leaf.corners[lane], ray.wanted());
         // Threads that hold contacts of the same ray take turns.
         const unsigned rivals = __match_any_sync(whole_warp, owner);

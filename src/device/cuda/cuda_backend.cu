@@ -1,6 +1,7 @@
 // Each host thread has a stream of its own. It also waits for the default stream, where a caller's kernels
 // write rays unless told otherwise.
 #include <algorithm>
+#include <cub/device/device_radix_sort.cuh>
 
 #include "core/fail.h"
 #include "device/backends.h"
@@ -68,8 +69,25 @@ public:
         synchronize();
     }
 
-    void set_to_zero(void* destination, std::size_t bytes) const override {
-        if (bytes != 0) check(cudaMemsetAsync(destination, 0, bytes, cudaStreamPerThread), "clear memory");
+    void fill(void* destination, std::uint8_t byte, std::size_t bytes) const override {
+        if (bytes != 0) check(cudaMemsetAsync(destination, byte, bytes, cudaStreamPerThread), "fill memory");
+    }
+
+    void sort(Span<std::uint64_t> keys, Span<std::uint32_t> values) const override {
+        const auto spare_keys = allocate(keys.size_bytes()), spare_values = allocate(values.size_bytes());
+        cub::DoubleBuffer key_pair(keys.data(), static_cast<std::uint64_t*>(spare_keys.get()));
+        cub::DoubleBuffer value_pair(values.data(), static_cast<std::uint32_t*>(spare_values.get()));
+        std::size_t bytes = 0;
+        const auto run = [&](void* scratch) {
+            check(cub::DeviceRadixSort::SortPairs(scratch, bytes, key_pair, value_pair,
+                                                  static_cast<int>(keys.size()), 0, 64, cudaStreamPerThread),
+                  "sort");
+        };
+        run(nullptr);  // This only finds the bytes.
+        run(allocate(bytes).get());
+        if (key_pair.Current() == keys.data()) return;
+        copy(keys.data(), key_pair.Current(), keys.size_bytes());
+        copy(values.data(), value_pair.Current(), values.size_bytes());
     }
 
     void synchronize() const override {

@@ -2,6 +2,7 @@
 // Ray Traversal on GPUs", 2009), and vote on which step to run next.
 #include <algorithm>
 
+#include "core/fail.h"
 #include "device/cuda/cage_search.cuh"
 #include "device/cuda/launch.cuh"
 #include "device/cuda/trace.h"
@@ -54,11 +55,11 @@ private:
     unsigned left_ = 0;
 };
 
-template <class Query>
+template <bool HasKeys, class Query>
 TETRAY_DEVICE void test_triangles(const SceneView& scene, const Query& query, SharedRay& ray,
                                   std::uint32_t leaf) {
     const Cluster& cluster = ray.geometry->clusters[leaf];
-    const VertexProjector project(ray);
+    const VertexProjector<HasKeys> project(ray);
     const std::uint32_t count = __ldg(&cluster.count);
     tally(query, ray.index, &RayCost::triangles, count);
     for (std::uint32_t lane = 0; lane < count; ++lane) {
@@ -69,13 +70,15 @@ TETRAY_DEVICE void test_triangles(const SceneView& scene, const Query& query, Sh
         const Vec3 a = point(0), b = point(1), c = point(2);
         Contact contact{{}, ray.instance, piece_id(leaf, lane)};
         if (may_cross<float>({a.x, a.y}, {b.x, b.y}, {c.x, c.y}) &&
-            cross_exactly(a, b, c, contact.crossing) && counts(scene, contact, corners, ray.wanted())) {
+            cross_exactly(a, b, c, ray.culled, contact.crossing) &&
+            counts(scene, contact, corners, ray.wanted())) {
             query.record(scene, ray.index, contact, ray.best);
         }
     }
 }
 
-template <class Query>
+/// A frame of one instant has a kernel without the code for keys, which would crowd the instruction cache.
+template <class Query, bool HasKeys>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     trace_rays(const __grid_constant__ SceneView scene, const __grid_constant__ Query query,
                std::uint64_t* counter) {
@@ -99,7 +102,7 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
                 walk.start(scene, query.rays[index], index);
         }
 
-        if (walk.step() == Step::instance) walk.enter(scene, query.rays[ray.index]);
+        if (walk.step() == Step::instance) walk.template enter<HasKeys>(scene, query.rays[ray.index]);
         if (walk.step() == Step::node) {
             tally(query, ray.index, &RayCost::nodes);
             walk.visit_node<Query::wants_nearest_first>(scene);
@@ -111,12 +114,12 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
         const unsigned at_groups = count_votes(walk.step() == Step::group);
         bool has_searched = false;
         if (at_triangles > walking / 2 && walk.step() == Step::triangles) {
-            test_triangles(scene, query, ray, walk.leaf());
+            test_triangles<HasKeys>(scene, query, ray, walk.leaf());
             has_searched = true;
         }
         if (at_groups > 3 * walking) {
             __syncwarp();
-            CageSearch<Query>(scene, query, memory.rays.data(), memory.queues)
+            CageSearch<Query, HasKeys>(scene, query, memory.rays.data(), memory.queues)
                 .run(walk.step() == Step::group, walk.leaf());
             has_searched |= walk.step() == Step::group;
         }
@@ -138,10 +141,14 @@ unsigned resident_blocks() {
 
 void trace(const SceneView& scene, const Query& query, std::uint64_t* next_ray) {
     std::visit(
-        [&](const auto& chosen) {
+        [&]<class Chosen>(const Chosen& chosen) {
+            if (chosen.rays.size() > UINT32_MAX)
+                fail("a query has {} rays, but the limit on a GPU is {}", chosen.rays.size(), UINT32_MAX);
+            const auto kernel =
+                scene.inverse_duration != 0 ? trace_rays<Chosen, true> : trace_rays<Chosen, false>;
             const std::size_t blocks =
                 std::min<std::size_t>((chosen.rays.size() + block_size - 1) / block_size, resident_blocks());
-            trace_rays<<<blocks, block_size, 0, cudaStreamPerThread>>>(scene, chosen, next_ray);
+            kernel<<<blocks, block_size, 0, cudaStreamPerThread>>>(scene, chosen, next_ray);
         },
         query);
     check(cudaGetLastError(), "launch a kernel");

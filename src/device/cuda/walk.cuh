@@ -13,12 +13,16 @@ enum class Step : std::uint8_t { node, instance, group, triangles, finish, idle 
 
 /// The part of a ray's state that lies in shared memory, where any thread of its warp can work on it.
 struct alignas(16) SharedRay {
-    RaySpace<> space;
+    Vec3 origin, shear;  ///< Of its `RaySpace`.
+    float fraction;      ///< From one key to the next.
     float tmin;
-    std::array<const float*, 3> coordinates;  ///< Those of the copy's first vertex, in the order of `space`.
+    std::array<const float*, 3>
+        coordinates;  ///< Those of the copy's first vertex, in the order of that space.
     const Cluster* cluster;
     const GeometryView* geometry;
-    std::uint64_t index;
+    std::uint32_t index;
+    std::uint16_t stride;  ///< In bytes, from a vertex to the next.
+    std::int16_t culled;
     Contact best;
     std::uint32_t instance;
     SlabRay<float> world_slabs;
@@ -34,15 +38,26 @@ static_assert(sizeof(SharedRay) % 32 == 16);
 static __constant__ std::uint32_t vertex_strides[3] = {sizeof(Vec3), sizeof(Vec3), sizeof(Vec3)};
 
 /// Reads a copy's posed vertices, with their axes already in the ray's order, and projects them.
+template <bool HasKeys>
 class VertexProjector {
 public:
     TETRAY_DEVICE explicit VertexProjector(const SharedRay& ray)
-        : space_(ray.space), coordinates_(ray.coordinates) {}
+        : coordinates_(ray.coordinates), stride_(ray.stride), fraction_(ray.fraction) {
+        space_.origin = ray.origin;
+        space_.shear = ray.shear;
+    }
 
     TETRAY_DEVICE Vec3 operator()(std::uint32_t vertex) const {
         const auto read = [&](int i) {
             const auto* bytes = reinterpret_cast<const char*>(coordinates_[i]);
-            return __ldg(reinterpret_cast<const float*>(bytes + std::uint64_t{vertex} * vertex_strides[i]));
+            if constexpr (HasKeys) {
+                const auto* key = reinterpret_cast<const float*>(bytes + std::uint64_t{vertex} * stride_);
+                const float before = __ldg(key);
+                return fraction_ != 0 ? between_keys(before, __ldg(key + 3), fraction_) : before;
+            } else {
+                return __ldg(
+                    reinterpret_cast<const float*>(bytes + std::uint64_t{vertex} * vertex_strides[i]));
+            }
         };
         return space_.project_reordered<float>({read(0), read(1), read(2)});
     }
@@ -50,6 +65,8 @@ public:
 private:
     RaySpace<> space_;
     std::array<const float*, 3> coordinates_;
+    std::uint32_t stride_;
+    float fraction_;
 };
 
 /// Calls `visit(child, clipped)` for each child, with the part of `interval` that lies in its box.
@@ -103,7 +120,7 @@ public:
     TETRAY_DEVICE std::uint32_t leaf() const { return current_; }
     TETRAY_DEVICE void stop() { step_ = Step::idle; }
 
-    TETRAY_DEVICE void start(const SceneView& scene, const Ray& source, std::uint64_t index) {
+    TETRAY_DEVICE void start(const SceneView& scene, const Ray& source, std::uint32_t index) {
         const ScaledRay<float> scaled = scale_ray(source);
         const bool can_hit = scaled.can_hit(slabs_);
         ray_.tmin = scaled.interval.near;
@@ -146,23 +163,28 @@ public:
         take_sibling();
     }
 
+    template <bool HasKeys>
     TETRAY_DEVICE void enter(const SceneView& scene, const Ray& source) {
         const Instance instance = load_wide(scene.instances[current_]);
         ObjectRay object_ray;
-        if (!enter_instance(instance, source.origin, source.direction * ray_.scale, source.mask,
-                            object_ray)) {
+        if (!enter_instance<HasKeys>(scene, instance, source.origin, source.direction * ray_.scale, source,
+                                     object_ray)) {
             return advance(scene);
         }
         set_siblings_aside();
         world_stack_size_ = stack_size_;
-        ray_.space = object_ray.space;
+        ray_.origin = object_ray.space.origin;
+        ray_.shear = object_ray.space.shear;
+        ray_.fraction = object_ray.vertices.fraction;
+        ray_.stride = object_ray.vertices.stride * sizeof(Vec3);
+        ray_.culled = object_ray.culled;
         for (int i = 0; i < 3; ++i)
-            ray_.coordinates[i] = &instance.pose.vertices->x + object_ray.space.axis(i);
+            ray_.coordinates[i] = &object_ray.vertices.first->x + object_ray.space.axis(i);
         ray_.geometry = instance.geometry;
         ray_.instance = current_;
         slabs_ = object_ray.slabs;
-        links_ = instance.geometry->links;
-        bounds_ = instance.pose.bounds;
+        links_ = instance.links;
+        bounds_ = object_ray.bounds;
         leaf_step_ = instance.geometry->is_cage ? Step::group : Step::triangles;
         siblings_.order = 0;
         current_ = 0;

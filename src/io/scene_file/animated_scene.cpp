@@ -104,7 +104,7 @@ CommitStats AnimatedScene::pose(double time, const std::optional<Viewpoint>& vie
 CommitStats AnimatedScene::pose(Span<Motion> motions, double time,
                                 const std::optional<Viewpoint>& viewpoint) {
     for (Motion& motion : motions) motion.set_time(time);
-    CommitStats stats = scene_.commit(viewpoint);
+    CommitStats stats = scene_.commit({viewpoint});
     bake_ms_ += stats.prepare_ms;
     return stats;
 }

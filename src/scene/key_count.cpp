@@ -1,0 +1,76 @@
+#include "scene/key_count.h"
+
+namespace tetray {
+namespace {
+
+/// A path with a kink strays up to twice as far as it does midway, so this keeps it within half the
+/// tolerance.
+constexpr float midway_share = 0.25F;
+
+/// Where a clip starts over, an error of more than so many limits is taken for a jump, which no keys can
+/// follow.
+constexpr float least_jump = 8;
+
+constexpr double spans_per_swing = 4, spans_per_clip_second = 30;
+
+std::uint32_t keys_for(double spans) {
+    return static_cast<std::uint32_t>(std::clamp<double>(std::ceil(spans), 1, max_keys - 1)) + 1;
+}
+
+}  // namespace
+
+bool measures_keys(const Motion& motion, const CommitOptions& options) {
+    return options.duration != 0 && options.keys == 0 && motion.given_keys == 1 &&
+           (motion.wind || motion.rig == RigSource::clips);
+}
+
+std::uint32_t first_key_count(const Run& run, const CommitOptions& options) {
+    const Motion& motion = run.motion;
+    if (options.duration == 0) return 1;
+    if (motion.given_keys > 1 || (!motion.wind && motion.rig != RigSource::clips)) return motion.given_keys;
+    if (options.keys != 0) return options.keys;
+    double rate = 0;
+    if (motion.wind) {
+        const Wind& wind = motion.wind->wind;
+        rate = spans_per_swing * std::max(cross_frequency * wind.frequency, 1.0 / wind.gust_period);
+    }
+    for (const Playback& play : run.inputs->plays)
+        rate = std::max(rate, spans_per_clip_second * std::abs(play.speed));
+    return keys_for(rate * options.duration);
+}
+
+KeyVerdict::KeyVerdict(const Run& run, const Asset& asset, KeyTimes times)
+    : run_(run),
+      durations_(asset.data().mesh().clips().durations()),
+      times_(times),
+      limit_(midway_share * asset.options().tolerance * asset.data().mesh().diagonal()) {}
+
+void KeyVerdict::add(Selection copies, Span<const float> errors) {
+    const std::uint32_t spans = times_.count - 1;
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+        worst_ = max(worst_, errors[i]);
+        if (errors[i] > worst_curable_ &&
+            !(errors[i] > least_jump * limit_ && loops(copies[i / spans], i % spans)))
+            worst_curable_ = errors[i];
+    }
+}
+
+bool KeyVerdict::loops(std::uint32_t copy, std::uint32_t span) const {
+    const std::size_t count = run_.motion.plays_per_copy;
+    return std::ranges::any_of(
+        Span(run_.inputs->plays).subspan(copy * count, count), [&](const Playback& play) {
+            const auto lap = [&](std::uint32_t key) {
+                return std::floor((play.offset + play.speed * times_[key]) / durations_[play.clip]);
+            };
+            return lap(span) != lap(span + 1);
+        });
+}
+
+std::uint32_t KeyVerdict::next_key_count() const {
+    if (worst_curable_ <= limit_) return times_.count;
+    // The error of a smooth path falls with the square of the count; the margin saves a third round.
+    constexpr double margin = 1.2;
+    return keys_for((times_.count - 1) * margin * std::sqrt(worst_curable_ / limit_));
+}
+
+}  // namespace tetray
