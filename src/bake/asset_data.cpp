@@ -67,7 +67,7 @@ std::optional<Cage> AssetData::bake_for(const Need& need) const {
     const bool is_coarse = need.coarse_tolerance > 0;
     const bool is_optional =
         options_.deform == Deform::automatic && !options_.cage_resolution && need != Need{};
-    if (need.rig && is_optional && Trials::seconds_of(mesh_) > Trials::max_seconds) return std::nullopt;
+    if (need.rig && is_optional && !Trials::can_cover(mesh_)) return std::nullopt;
     const std::optional<Trials> trials = need.rig ? std::make_optional<Trials>(mesh_) : std::nullopt;
     FitGoal goal{.trials = trials ? &*trials : nullptr,
                  .bend = bend.move ? &bend : nullptr,

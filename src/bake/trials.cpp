@@ -42,7 +42,7 @@ double Trials::seconds_of(const AnimatedMesh& mesh) {
 }
 
 Trials::Trials(const AnimatedMesh& mesh) : mesh_(mesh) {
-    if (seconds_of(mesh) > max_seconds)
+    if (!can_cover(mesh))
         fail("{}: its clips last {:g} seconds, but the limit for a cage is {}", mesh.model().name,
              seconds_of(mesh), max_seconds);
     for (std::uint32_t clip = 0; clip < mesh.model().clips.size(); ++clip) add_clip(clip);

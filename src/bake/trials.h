@@ -18,7 +18,10 @@ public:
 
     static double seconds_of(const AnimatedMesh& mesh);
 
-    /// Throws beyond `max_seconds`.
+    /// Whether its clips last at most `max_seconds` together.
+    static bool can_cover(const AnimatedMesh& mesh) { return seconds_of(mesh) <= max_seconds; }
+
+    /// Throws unless `can_cover(mesh)`.
     explicit Trials(const AnimatedMesh& mesh);
 
     const AnimatedMesh& mesh() const { return mesh_; }

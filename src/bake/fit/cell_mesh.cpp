@@ -31,6 +31,12 @@ std::uint64_t edge_key(std::uint32_t a, std::uint32_t b) {
 
 }  // namespace
 
+Probe to_probe(const SurfaceCorner& corner, const Triangle& triangle) {
+    Probe probe{triangle, corner.source};
+    for (int i = 0; i < 4; ++i) probe.weights[i] = static_cast<float>(corner.weights[i]) / lattice_steps;
+    return probe;
+}
+
 void StudiedCell::find_probes(Span<const Triangle> triangles, const Welds& welds) {
     std::vector<std::uint32_t> table(std::bit_ceil(2 * surface.corners.size()), no_index);
     for (const Polygon& polygon : surface.polygons) {
@@ -42,9 +48,7 @@ void StudiedCell::find_probes(Span<const Triangle> triangles, const Welds& welds
             if (table[slot] == no_index) {
                 table[slot] = probes.size();
                 identities.push_back(identity);
-                Probe& probe = probes.emplace_back(Probe{triangles[polygon.triangle], corner.source});
-                for (int i = 0; i < 4; ++i)
-                    probe.weights[i] = static_cast<float>(corner.weights[i]) / lattice_steps;
+                probes.push_back(to_probe(corner, triangles[polygon.triangle]));
             }
             probe_of.push_back(table[slot]);
         }
@@ -65,6 +69,15 @@ void CellMesh::add_lattice(const Lattice& lattice, Span<const Vec3> positions, S
     for (Cell& cell : cut_into_cells(lattice, lattices.size(), positions, triangles, chosen, vertex_count))
         cells.push_back({std::move(cell)});
     lattices.push_back(lattice);
+}
+
+void CellMesh::remove_pieces(const Welds& welds, const std::vector<bool>& is_marked) {
+    for (StudiedCell& cell : cells) {
+        Surface kept = cell.surface.subset(
+            [&](std::size_t i) { return !is_marked[welds.piece_of[cell.surface.polygons[i].triangle]]; });
+        if (kept.polygons.size() != cell.surface.polygons.size()) cell = cell.with(std::move(kept));
+    }
+    std::erase_if(cells, [](const Cell& cell) { return cell.surface.polygons.empty(); });
 }
 
 void CellMesh::bisect_conforming(std::vector<std::uint8_t> is_marked) {

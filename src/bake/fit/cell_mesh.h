@@ -11,6 +11,8 @@
 
 namespace tetray::fit {
 
+Probe to_probe(const SurfaceCorner& corner, const Triangle& triangle);
+
 /// A cell with what has been found out about it. That is dropped when its surface changes.
 struct StudiedCell : Cell {
     double weight = 1;  ///< In the fit.
@@ -42,6 +44,9 @@ struct CellMesh {
 
     void add_lattice(const Lattice& lattice, Span<const Vec3> positions, Span<const Triangle> triangles,
                      Span<const std::uint32_t> chosen);
+
+    /// Takes out the polygons of the welded pieces that are marked, and the cells that this leaves empty.
+    void remove_pieces(const Welds& welds, const std::vector<bool>& is_marked);
 
     /// Bisects the marked cells, and then every cell that has an edge which another has cut.
     void bisect_conforming(std::vector<std::uint8_t> is_marked);

@@ -48,28 +48,32 @@ public:
     }
 
     std::optional<Cage> run() && {
-        float best_error = infinity;
-        while (!cells_.cells.empty()) {
+        while (!goal_.may_decline || !cells_.cells.empty()) {
             const float error = measure();
             if (goal_.resolution || error <= goal_.tolerance) return finish(error);
-            best_error = min(best_error, error);
-            if (goal_.may_decline && rig_ && decline_pieces()) continue;
-            std::string reason = fmt::format("it would take more than {} tetrahedra", max_fitted_tetrahedra);
-            if (is_worth_refining(error)) {
-                const Cell* stuck = refine(max(goal_.tolerance, worst_share * min(error, mesh_.diagonal())));
-                if (stuck == nullptr) continue;
-                reason = fmt::format("the motion is too abrupt near triangle {}",
-                                     stuck->surface.polygons.front().triangle);
-            }
-            if (goal_.may_decline) break;
-            fail("{}: no cage meets the tolerance {:.3g}; the best error reached is {:.2g}, and {}",
-                 mesh_.model().name, goal_.tolerance / mesh_.diagonal(), best_error / mesh_.diagonal(),
-                 reason);
+            best_error_ = min(best_error_, error);
+            if (goal_.may_decline && rig_ && make_exact(dear_pieces())) continue;
+            if (goal_.may_decline && cells_.cells.size() * triangles_per_cell > rest_.triangles.size()) break;
+
+            const float threshold = max(goal_.tolerance, worst_share * min(error, mesh_.diagonal()));
+            const bool may_refine = is_worth_refining(error);
+            const std::vector<const Cell*> failed = may_refine ? refine(threshold) : cells_above(threshold);
+            if (failed.empty() || (rig_ && make_exact(pieces_to_blame(failed)))) continue;
+            return give_up(may_refine
+                               ? fmt::format("the motion is too abrupt near triangle {}",
+                                             failed.front()->surface.polygons.front().triangle)
+                               : fmt::format("it would take more than {} tetrahedra", max_fitted_tetrahedra));
         }
         return std::nullopt;
     }
 
 private:
+    std::nullopt_t give_up(const std::string& reason) const {
+        if (goal_.may_decline) return std::nullopt;
+        fail("{}: no cage meets the tolerance {:.3g}; the best error reached is {:.2g}, and {}",
+             mesh_.model().name, goal_.tolerance / mesh_.diagonal(), best_error_ / mesh_.diagonal(), reason);
+    }
+
     void add_lattices() {
         // By the factor that carries them rigidly.
         std::map<std::uint32_t, std::vector<std::uint32_t>> parts;
@@ -95,8 +99,6 @@ private:
 
     bool is_worth_refining(float error) const {
         const auto count = static_cast<double>(cells_.cells.size());
-        if (goal_.may_decline && cells_.cells.size() * triangles_per_cell > rest_.triangles.size())
-            return false;
         // Once a cage is fine enough to tell, halving its error takes at least twice the cells.
         constexpr double telling_count = 4096, doubt = 8;
         return count <= max_fitted_tetrahedra &&
@@ -107,7 +109,7 @@ private:
         errors_.resize(cells_.cells.size());
         for (std::size_t i = 0; i < errors_.size(); ++i)
             errors_[i] = cells_.cells[i].bend_error + (rig_ ? rig_->error(i) : 0);
-        return std::ranges::max(errors_);
+        return errors_.empty() ? 0 : std::ranges::max(errors_);
     }
 
     /// Returns the largest error.
@@ -135,8 +137,8 @@ private:
         return add_up_errors();
     }
 
-    /// Takes out the welded pieces that cost more cells than they would if exact. False if there are none.
-    bool decline_pieces() {
+    /// Marks the welded pieces that cost more cells than they would if exact.
+    std::vector<bool> dear_pieces() const {
         const Welds& welds = rig_->welds();
         // A cell that other pieces need too would stay.
         std::vector<std::size_t> own_cells(welds.pieces.size());
@@ -146,27 +148,54 @@ private:
             if (std::ranges::count(polygons, piece_of(polygons.front()), piece_of) == std::ssize(polygons))
                 ++own_cells[piece_of(polygons.front())];
         }
-        const auto is_dear = [&](std::size_t piece) {
-            return own_cells[piece] * triangles_per_cell > welds.pieces[piece].triangles.size() + 1;
+        std::vector<bool> is_dear(own_cells.size());
+        for (std::size_t i = 0; i < is_dear.size(); ++i)
+            is_dear[i] = own_cells[i] * triangles_per_cell > welds.pieces[i].triangles.size() + 1;
+        return is_dear;
+    }
+
+    /// Marks the smallest welded piece in each cell, or none if they are too large to be exact in a cage.
+    std::vector<bool> pieces_to_blame(Span<const Cell* const> failed) const {
+        const Welds& welds = rig_->welds();
+        const auto size_of = [&](const Polygon& polygon) {
+            return welds.pieces[welds.piece_of[polygon.triangle]].triangles.size();
         };
+        std::vector<bool> is_blamed(welds.pieces.size());
+        std::size_t exact = exact_triangles_.size();
+        for (const Cell* cell : failed) {
+            const Polygon smallest = std::ranges::min(cell->surface.polygons, {}, size_of);
+            if (!is_blamed[welds.piece_of[smallest.triangle]]) exact += size_of(smallest);
+            is_blamed[welds.piece_of[smallest.triangle]] = true;
+        }
+        // An optional cage has to pay, and may do so while most of the mesh is left in it.
+        const std::size_t most = std::max<std::size_t>(triangles_per_cell * max_fitted_tetrahedra,
+                                                       goal_.may_decline ? rest_.triangles.size() / 2 : 0);
+        return exact <= most ? is_blamed : std::vector<bool>();
+    }
+
+    /// Takes whole pieces out of the cells, so that no seam opens. False if none is marked.
+    bool make_exact(const std::vector<bool>& is_marked) {
         const std::size_t known = exact_triangles_.size();
-        for (std::size_t piece = 0; piece < own_cells.size(); ++piece) {
-            if (is_dear(piece))
-                std::ranges::copy(welds.pieces[piece].triangles, std::back_inserter(exact_triangles_));
+        for (std::size_t i = 0; i < is_marked.size(); ++i) {
+            if (is_marked[i])
+                std::ranges::copy(rig_->welds().pieces[i].triangles, std::back_inserter(exact_triangles_));
         }
         if (exact_triangles_.size() == known) return false;
-        for (StudiedCell& cell : cells_.cells) {
-            Surface kept = cell.surface.subset(
-                [&](std::size_t i) { return !is_dear(welds.piece_of[cell.surface.polygons[i].triangle]); });
-            if (kept.polygons.size() != cell.surface.polygons.size()) cell = cell.with(std::move(kept));
-        }
-        std::erase_if(cells_.cells, [](const Cell& cell) { return cell.surface.polygons.empty(); });
+        cells_.remove_pieces(rig_->welds(), is_marked);
         return true;
     }
 
-    /// Returns null, or else does nothing and returns a cell above the threshold that can be neither split
-    /// nor bisected.
-    const Cell* refine(float threshold) {
+    std::vector<const Cell*> cells_above(float threshold) const {
+        std::vector<const Cell*> found;
+        for (std::size_t i = 0; i < errors_.size(); ++i) {
+            if (errors_[i] > threshold) found.push_back(&cells_.cells[i]);
+        }
+        return found;
+    }
+
+    /// Returns the cells above the threshold that can be neither split nor bisected, and refines only if
+    /// there are none. A sliver whose corners part in motion leaves such cells along its edges.
+    std::vector<const Cell*> refine(float threshold) {
         std::vector<StudiedCell>& cells = cells_.cells;
         std::vector<std::optional<std::array<Surface, 2>>> splits(cells.size());
         tbb::parallel_for(std::size_t{0}, cells.size(), [&](std::size_t i) {
@@ -174,10 +203,12 @@ private:
                 splits[i] = rig_->split(cells[i], i);
         });
         std::vector<std::uint8_t> is_marked(cells.size());
+        std::vector<const Cell*> stuck;
         for (std::size_t i = 0; i < splits.size(); ++i) {
             is_marked[i] = errors_[i] > threshold && !splits[i] ? 1 : 0;
-            if (is_marked[i] != 0 && !cells[i].can_bisect()) return &cells[i];
+            if (is_marked[i] != 0 && !cells[i].can_bisect()) stuck.push_back(&cells[i]);
         }
+        if (!stuck.empty()) return stuck;
         for (std::size_t i = 0; i < splits.size(); ++i) {
             cells[i].weight = reweigh(cells[i].weight, errors_[i] / threshold);
             if (auto& halves = splits[i]) {
@@ -187,19 +218,24 @@ private:
         }
         is_marked.resize(cells.size());
         cells_.bisect_conforming(std::move(is_marked));
-        return nullptr;
+        return {};
     }
 
-    Cage finish(float error) {
+    std::optional<Cage> finish(float error) {
         std::vector<Cell> cells(cells_.cells.size());
         std::ranges::transform(cells_.cells, cells.begin(), [](Cell& cell) { return std::move(cell); });
         cells_ = {};
         Cage cage{.rest_vertices = std::move(rest_vertices_), .max_error = error};
         if (rig_) {
+            const std::size_t first_exact = cells.size();
             const std::vector<std::uint32_t> exact = add_exact_cells(
                 rest_.triangles, exact_triangles_, rig_->welds(), cage.rest_vertices.size(), cells);
             for (const std::uint32_t vertex : exact) cage.rest_vertices.push_back(rest_.positions[vertex]);
             cage.binding = rig_->binding_with(exact);
+            cage.max_error = max(error, rig_->error_of_exact(Span(cells).subspan(first_exact), cage.binding));
+            best_error_ = min(best_error_, cage.max_error);
+            if (!goal_.resolution && cage.max_error > goal_.tolerance)
+                return give_up("welding or rounding the vertices errs more than the tolerance");
         }
         std::erase_if(cells, [](const Cell& cell) { return !cell.surface.has_pieces(); });
         assemble(cells, rest_, cage);
@@ -213,6 +249,7 @@ private:
     CellMesh cells_;
     std::vector<Vec3> rest_vertices_;
     std::vector<float> errors_;  ///< By cell.
+    float best_error_ = infinity;
     std::vector<std::uint32_t> exact_triangles_;
 };
 

@@ -28,7 +28,8 @@ struct FitGoal {
     bool may_decline = false;
 };
 
-/// Empty if it declines the whole mesh. Otherwise a tolerance that cannot be met is an error.
+/// A welded piece of a rigged mesh on which refinement fails is deformed exactly, inside the cage. Empty if
+/// it declines the whole mesh. Otherwise a tolerance that cannot be met is an error.
 std::optional<Cage> fit_cage(const AnimatedMesh& mesh, const RestMesh& rest, const FitGoal& goal);
 
 }  // namespace tetray

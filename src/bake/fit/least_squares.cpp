@@ -18,8 +18,13 @@ using Row = Eigen::RowVector4d;
 /// one off the plane of a flat patch would be free to go anywhere.
 constexpr double ridge = 5e-3;
 
-/// A cage vertex keeps the joints that matter most to it.
-constexpr std::size_t most_joints = 8;
+/// A cage vertex keeps the joints that matter most to it. However small its cells, it lies between vertices
+/// of the mesh, so it needs more joints than one of those has: dropping them leaves an error that never
+/// shrinks.
+std::size_t most_joints(const Rig& rig) {
+    constexpr std::size_t usual_influences = 4;
+    return 2 * std::max<std::size_t>(rig.influences_per_vertex, usual_influences);
+}
 
 Row to_row(Vec4 v) {
     return {v.x, v.y, v.z, v.w};
@@ -82,6 +87,7 @@ public:
         : rest_(rest_vertices),
           features_(features),
           shift_(features, mesh),
+          most_joints_(most_joints(mesh.model().rig)),
           masses_(rest_.size()),
           unknowns_(rest_.size()),
           sums_(rest_.size()) {
@@ -154,9 +160,9 @@ private:
             const Factor& factor = features_.factors()[feature.factor];
             if (factor.is_base()) joints.emplace_back(-feature.vector.w, factor.joint);
         }
-        if (joints.size() <= most_joints) return;
+        if (joints.size() <= most_joints_) return;
         std::ranges::sort(joints);
-        for (const auto& [weight, joint] : Span(joints).subspan(most_joints)) {
+        for (const auto& [weight, joint] : Span(joints).subspan(most_joints_)) {
             std::erase_if(own, [&](const Feature& feature) {
                 return features_.factors()[feature.factor].joint == joint;
             });
@@ -192,6 +198,7 @@ private:
     Span<const Vec3> rest_;
     const Features& features_;
     RestShift shift_;
+    std::size_t most_joints_;
     Eigen::SparseMatrix<double> matrix_;
     std::vector<double> masses_;
     VertexFeatures unknowns_;

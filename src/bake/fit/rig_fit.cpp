@@ -104,4 +104,19 @@ Binding RigFit::binding_with(Span<const std::uint32_t> mesh_vertices) {
     return make_binding(vertex_features_, features_, trials_.mesh());
 }
 
+float RigFit::error_of_exact(Span<const Cell> cells, const Binding& binding) const {
+    if (cells.empty()) return 0;
+    const std::vector<Triangle>& triangles = trials_.mesh().model().mesh.triangles;
+    std::vector<std::vector<Probe>> probes(cells.size());
+    std::vector<Patch> patches;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        for (const Polygon& polygon : cells[i].surface.polygons) {
+            for (const SurfaceCorner& corner : cells[i].surface.corners_of(polygon))
+                probes[i].push_back(to_probe(corner, triangles[polygon.triangle]));
+        }
+        patches.push_back({cells[i].vertices, probes[i]});
+    }
+    return std::ranges::max(measure(patches, binding, trials_), {}, &Worst::distance).distance;
+}
+
 }  // namespace tetray::fit

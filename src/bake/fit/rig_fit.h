@@ -31,6 +31,9 @@ public:
     /// The latest binding, followed by some of the mesh's own vertices.
     Binding binding_with(Span<const std::uint32_t> mesh_vertices);
 
+    /// The largest error of exact cells in all poses. Welding and rounding cause it.
+    float error_of_exact(Span<const Cell> cells, const Binding& binding) const;
+
 private:
     void watch(Span<const std::uint32_t> poses);
 
