@@ -162,6 +162,98 @@ TEST_P(Fitting, ARigidPropStaysRigidAndACoarsePieceIsExact) {
     }
 }
 
+/// A closed puppet with one edge shortened to `share` of its length, whose ends then part in motion.
+Model puppet_with_sliver(int steps, float share) {
+    Model model = puppet(steps);
+    std::vector<Vec3>& positions = model.mesh.positions;
+    const Triangle triangle = model.mesh.triangles[steps * (steps + 1)];
+    const Vec3 near = positions[triangle[0]], far = positions[triangle[1]];
+    positions[triangle[1]] = near + (far - near) * share;
+    model.rig.influences[2 * triangle[1]].weight *= 2;
+    return model;
+}
+
+/// Counts rays that pass an odd number of times through the first copy, aimed at its vertices and edges.
+std::size_t count_odd_passages(const Scene& scene, const Mesh& mesh, Span<const Vec3> posed) {
+    Random random(7);
+    std::vector<Ray> rays;
+    for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+        for (const float u : {0.0F, 0.5F, 1.0F, random.uniform()}) {
+            const Vec3 origin = random.direction() * 20;
+            rays.push_back({origin, point_on(mesh, posed, {i, u, 0}) - origin, 0, 2});
+        }
+    }
+    const Crossings all = scene.intersect_all(rays);
+    EXPECT_GT(all.hits.size(), rays.size());
+    std::size_t odd = 0;
+    for (std::size_t i = 0; i < rays.size(); ++i) odd += (all.offsets[i + 1] - all.offsets[i]) % 2;
+    return odd;
+}
+
+TEST_P(Fitting, AForcedCageFollowsASliverThatOpens) {
+    for (const float share : {0.0F, 0.002F}) {
+        const Asset asset = bake(puppet_with_sliver(12, share), {.deform = Deform::cage});
+        Scene scene(device());
+        Copies copy = scene.add(asset);
+        copy.set_clip(0, 1.9);
+        scene.commit();
+        EXPECT_LE(copy.max_error(), 0.005F);
+        EXPECT_LE(largest_error(asset), copy.max_error() + rounding);
+        const std::vector<Vec3> posed = pose_slowly(asset.model(), 0, 1.9);
+        EXPECT_LE(std::ranges::max(seen_errors(scene, asset, posed)), copy.max_error() + rounding);
+        EXPECT_EQ(count_odd_passages(scene, asset.model().mesh, posed), 0);
+    }
+}
+
+TEST_P(Fitting, ASliverThatOpensMakesOnlyItsOwnPieceExact) {
+    Model model = puppet_with_sliver(40, 0);
+    const std::size_t torn = model.mesh.triangles.size();
+    const auto first = static_cast<std::uint32_t>(model.mesh.positions.size());
+    const Model whole = puppet(40);
+    model.mesh.normals.clear();
+    for (const Vec3 p : whole.mesh.positions) model.mesh.positions.push_back(p + Vec3{0, 0, 0.5F});
+    for (const auto& [a, b, c] : whole.mesh.triangles)
+        model.mesh.triangles.push_back({first + a, first + b, first + c});
+    std::ranges::copy(whole.rig.influences, std::back_inserter(model.rig.influences));
+
+    const Asset asset = bake(model);
+    Scene scene(device());
+    Copies copies = add_crowd(scene, asset, 600);
+    copies.set_clip(0, 1.9);
+    scene.commit();
+    ASSERT_EQ(copies.form(), Form::cage);
+    EXPECT_LE(largest_error(asset), 0.005F + rounding);
+    const std::vector<Vec3> posed = pose_slowly(model, 0, 1.9);
+    const std::vector<float> errors = seen_errors(scene, asset, posed);
+    EXPECT_LE(std::ranges::max(Span(errors).first(torn)), rounding);
+    EXPECT_GT(std::ranges::max(errors), 0.001F);
+    EXPECT_EQ(count_odd_passages(scene, model.mesh, posed), 0);
+    EXPECT_EQ(bake(puppet_with_sliver(40, 0)).data().cage({.rig = true}), nullptr);
+}
+
+TEST(FittingOnTheHost, ACageKeepsEnoughJointsForEightInfluences) {
+    constexpr std::uint32_t width = 8, joints = 14;
+    Model model = grid(2);
+    Clip& clip = model.clips.emplace_back();
+    Random random(4);
+    for (std::uint32_t joint = 0; joint < joints; ++joint) {
+        model.rig.nodes.emplace_back();
+        model.rig.joints.push_back({joint, {}});
+        const auto [x, y, z] = random.in_cube(0.5F);
+        clip.channels.push_back(
+            {Channel::Property::translation, joint, Interpolation::linear, {0, 1}, {0, 0, 0, x, y, z}});
+    }
+    model.rig.influences_per_vertex = width;
+    for (std::uint32_t vertex = 0; vertex < model.mesh.positions.size(); ++vertex) {
+        for (std::uint32_t i = 0; i < width; ++i)
+            model.rig.influences.push_back({(3 * vertex + i) % joints, 1});
+    }
+    const Asset asset = bake(model, {.deform = Deform::cage});
+    EXPECT_LE(largest_error(asset), 0.005F + rounding);
+    // Exact cells would be fewer.
+    EXPECT_GT(asset.data().cage({.rig = true})->tetrahedra.size(), model.mesh.triangles.size());
+}
+
 TEST_P(Fitting, ThePublishedWeightsErrMoreInTheSameLattice) {
     std::vector<float> errors;
     for (const CageWeights weights : {CageWeights::fitted, CageWeights::nearest_vertex}) {
@@ -260,7 +352,10 @@ TEST(FittingOnTheHost, AClipThatIsAddedLaterIsMeasuredToo) {
 }
 
 TEST(FittingOnTheHost, AForcedCageThatFallsShortGivesItsBestError) {
-    EXPECT_THAT([] { bake(puppet(12), {.deform = Deform::cage, .tolerance = 1e-7F}); },
+    // Even exact cells round. The second mesh is too large for them.
+    EXPECT_THAT([] { bake(puppet(12), {.deform = Deform::cage, .tolerance = 1e-9F}); },
+                fails_with("no cage meets the tolerance 1e-09; the best error reached is"));
+    EXPECT_THAT([] { bake(puppet(92), {.deform = Deform::cage, .tolerance = 1e-7F}); },
                 fails_with("no cage meets the tolerance 1e-07; the best error reached is 0.00"));
     Model endless = puppet();
     endless.clips[0].channels[0].times.back() = 1e9F;
@@ -305,6 +400,10 @@ TEST(FittingOnTheHost, PublicCharactersMeetTheirTolerances) {
         EXPECT_LE(largest_error(loose), 0.01F) << name;
         EXPECT_LE(largest_error(bake(model, {.deform = Deform::cage})), 0.005F) << name;
     }
+    for (const char* name :
+         {"gltf-features/Fox_8weights.glb", "other-formats/maya_kenney_character_7700_binary.fbx"})
+        EXPECT_LE(largest_error(bake(load(*folder / name), {.deform = Deform::cage})), 0.005F + rounding)
+            << name;
     Scene scene(Device({.kind = DeviceKind::cpu}));
     Copies foxes = add_crowd(scene, bake(character("Fox")), 100'000);
     foxes.set_clip(0, 0.0);

@@ -40,7 +40,8 @@ void read_raw_list(Source& source, List& items, std::size_t count) {
     std::vector<char> packed;
     for (std::size_t first = 0; first < count; first += run_length<T>) {
         const std::size_t size = std::min(run_length<T>, count - first);
-        items.resize(first + size);
+        // Without a value, libstdc++ fills pixels one at a time.
+        items.resize(first + size, T{});
         if constexpr (raw_size<T> == sizeof(T)) {
             source.read(&items[first], size * sizeof(T));
         } else {
