@@ -52,6 +52,18 @@ TEST_F(BakedFile, ListsLongerThanOneRunSurvive) {
     expect_same_hits(bake(sphere(60), {.deform = Deform::cage}), 0);
 }
 
+TEST_F(BakedFile, ImagesAroundTheSizeOfAHugePageSurvive) {
+    Model model = masked_sphere(2);
+    Random random(6);
+    for (const std::uint32_t height : {511U, 512U, 1025U}) {
+        Image& image = model.images.emplace_back(Image{1024, height});
+        image.pixels.resize(std::size_t{image.width} * height);
+        for (auto& pixel : image.pixels) pixel.fill(random.below(256));
+    }
+    EXPECT_TRUE(std::ranges::equal(reloaded(bake(model)).model().images, model.images, {}, &Image::pixels,
+                                   &Image::pixels));
+}
+
 TEST_F(BakedFile, BytesDependOnlyOnTheModelAndItsOptions) {
     const BakeOptions options{.deform = Deform::cage, .tolerance = 0.02F};
     save(bake(skinned_sphere(8), options), path);

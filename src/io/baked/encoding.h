@@ -35,7 +35,7 @@ void write_raw_list(Sink& sink, Span<const T> items) {
 
 template <class List, class T = List::value_type>
 void read_raw_list(Source& source, List& items, std::size_t count) {
-    items.reserve(count);
+    items.reserve(padded_for_pages(count * sizeof(T)) / sizeof(T));
     prepare_pages(items.data(), count * sizeof(T));
     std::vector<char> packed;
     for (std::size_t first = 0; first < count; first += run_length<T>) {
