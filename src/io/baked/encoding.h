@@ -35,12 +35,13 @@ void write_raw_list(Sink& sink, Span<const T> items) {
 
 template <class List, class T = List::value_type>
 void read_raw_list(Source& source, List& items, std::size_t count) {
-    items.reserve(count);
+    items.reserve(padded_for_pages(count * sizeof(T)) / sizeof(T));
     prepare_pages(items.data(), count * sizeof(T));
     std::vector<char> packed;
     for (std::size_t first = 0; first < count; first += run_length<T>) {
         const std::size_t size = std::min(run_length<T>, count - first);
-        items.resize(first + size);
+        // Without a value, libstdc++ fills pixels one at a time.
+        items.resize(first + size, T{});
         if constexpr (raw_size<T> == sizeof(T)) {
             source.read(&items[first], size * sizeof(T));
         } else {
