@@ -52,7 +52,7 @@ Asset Asset::with_clip(Clip clip) const {
     const auto data = std::make_shared<AssetData>(std::move(longer), options());
     for (const auto& [need, cage] : data_->baked_cages()) {
         if (cage == nullptr || need != Need{.rig = true} || !may_keep_cage ||
-            Trials::seconds_of(data->mesh()) > Trials::max_seconds)
+            !Trials::can_cover(data->mesh()))
             continue;
         const Trials trials(data->mesh());
         const float error =

@@ -63,7 +63,7 @@ Extremes find_extremes(Span<const Span<const StandIn>> meshes, std::size_t pose_
 }
 
 bool has_trials(const AnimatedMesh& mesh) {
-    return mesh.has_rig() && Trials::seconds_of(mesh) <= Trials::max_seconds;
+    return mesh.has_rig() && Trials::can_cover(mesh);
 }
 
 }  // namespace
