@@ -7,7 +7,9 @@ add_executable(tetray-bench
     embree_contender.cpp
     embree_instances.cpp
     embree_meshes.cpp
+    embree_swarm.cpp
     embree_trace.cpp
+    flight.cpp
     heat_map.cpp
     kernels.cu
     main.cpp
@@ -15,6 +17,7 @@ add_executable(tetray-bench
     report.cpp
     skin.cpp
     tetray_contender.cpp
+    wander.cpp
     workload.cpp)
 tetray_configure(tetray-bench)
 target_link_libraries(tetray-bench PRIVATE tetray::io CLI11::CLI11 embree nlohmann_json::nlohmann_json)
@@ -22,7 +25,7 @@ set_source_files_properties(main.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # A run fails if Embree's hits differ from Tetray's, so small runs serve as tests.
 if(TETRAY_TESTS)
-    foreach(name IN ITEMS grass forest sensor bounce creatures)
+    foreach(name IN ITEMS grass forest sensor bounce creatures swarm)
         add_test(NAME Benchmark.AgreesWithEmbree/${name}
             COMMAND tetray-bench ${name} --scale 0.004 --size 160x90 --frames 1)
     endforeach()

@@ -43,6 +43,8 @@ public:
     virtual std::vector<std::string> settings() const { return {"default"}; }
     virtual void use_setting(std::size_t /*index*/) {}
 
+    /// Not timed: makes what an application would have at hand for the update.
+    virtual void prepare(Instant /*instant*/) {}
     /// Timed.
     virtual void update(Instant instant) = 0;
     /// Not timed.

@@ -79,6 +79,9 @@ std::unique_ptr<Contender> make_embree_instances(const Workload& workload, const
 /// that is free now.
 std::unique_ptr<Contender> make_embree_refit(const Workload& workload, const Scene& baked);
 
+/// An instance for each copy, or one array of them, in a tree that is built anew in each update.
+std::unique_ptr<Contender> make_embree_swarm(const Workload& workload, const Flight& flight);
+
 /// One still mesh in Embree's watertight mode, built anew in each update.
 std::unique_ptr<Contender> make_embree_robust(const Workload& workload);
 

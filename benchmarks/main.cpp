@@ -11,6 +11,7 @@
 #include "io/files.h"
 #include "io/scene_file/settings.h"
 #include "report.h"
+#include "wander.h"
 
 namespace tetray::bench {
 namespace {
@@ -19,7 +20,8 @@ struct Options {
     std::string name;
     WorkloadOptions workload;
     DeviceOptions device;
-    int frames = 7;
+    std::optional<int> frames;
+    double shutter = 0;
     std::string baselines = "all";
     std::filesystem::path heat_map;
     bool json = false;
@@ -77,9 +79,9 @@ void describe_options(CLI::App& app, Options& options) {
         ->check(CLI::IsMember(kinds));
     app.add_option("--threads", options.device.threads, "CPU threads for all contenders; 0 uses every core")
         ->check(CLI::Range(0, 4096));
-    app.add_option("--frames", options.frames, "Timed frames")
-        ->check(CLI::Range(1, 100000))
-        ->capture_default_str();
+    app.add_option("--frames", options.frames, "Timed frames [7; 60 for swarm, 10000 for wander]")->check(CLI::Range(1, 100000));
+    app.add_option("--shutter", options.shutter, "Also runs Tetray with motion blur over so many seconds")
+        ->check(CLI::Range(1e-6, 10.0));
     app.add_option_function<std::array<std::uint32_t, 2>>(
            "--size",
            [&workload](const auto& size) {
@@ -97,7 +99,7 @@ void describe_options(CLI::App& app, Options& options) {
     app.add_option("--eye", workload.eye, "Moves the camera: X,Y,Z")->delimiter(',');
     app.add_option("--target", workload.target, "Turns the camera: X,Y,Z")->delimiter(',');
     app.add_option("--model", workload.model,
-                   "The model file of `static` and `crowd`, or one to stand in for the tree of `forest`");
+                   "The model file of `static` and `crowd`, or one to stand in for a tree of `forest` or a copy of `swarm`");
     app.add_option("--baselines", options.baselines, "Which to run")
         ->check(CLI::IsMember({"all", "instances", "refit", "none"}))
         ->capture_default_str();
@@ -107,11 +109,26 @@ void describe_options(CLI::App& app, Options& options) {
     describe_clip_options(app, workload);
 }
 
-std::vector<Baseline> make_baselines(const std::string& wanted, const Workload& workload,
-                                     TetrayContender& tetray) {
+std::vector<Baseline> make_variants(const Options& options, const Workload& workload, const Device& device) {
+    std::vector<Baseline> variants;
+    const auto add = [&](const char* name, Variant variant) {
+        variants.push_back({name, std::make_unique<TetrayContender>(workload, device, variant), false, true});
+    };
+    if (options.shutter != 0) add("tetray_blurred", {.shutter = options.shutter});
+    if (workload.flight) add("tetray_100_move", {.few_moves = 100});
+    if (workload.flight && device.info().kind != DeviceKind::cpu) add("tetray_from_host", {.has_transforms_on_host = true});
+    return variants;
+}
+
+std::vector<Baseline> make_baselines(const Options& options, const Workload& workload, TetrayContender& tetray) {
     const Scene& baked = tetray.scene();
-    std::vector<Baseline> baselines;
+    const std::string& wanted = options.baselines;
+    std::vector<Baseline> baselines = make_variants(options, workload, baked.device());
     if (wanted == "none") return baselines;
+    if (workload.flight) {
+        baselines.push_back({"embree", make_embree_swarm(workload, *workload.flight)});
+        return baselines;
+    }
     if (workload.is_static) {
         baselines.push_back({"embree_robust", make_embree_robust(workload)});
         return baselines;
@@ -138,11 +155,13 @@ void run(const Options& options) {
     const Workload workload = make_workload(options.name, options.workload);
     if (const ObjectDescription& first = workload.scene.objects.front(); first.clip)
         fmt::println(stderr, "playing clip {}: {:?}", *first.clip, first.model->clips[*first.clip].name);
+    if (options.name == "wander") return wander(workload, device, options.frames.value_or(10'000), options.json);
     TetrayContender tetray(workload, device);
-    const std::vector<Baseline> baselines = make_baselines(options.baselines, workload, tetray);
-    const std::vector<Result> results = race(workload, tetray, baselines, options.frames);
+    const std::vector<Baseline> baselines = make_baselines(options, workload, tetray);
+    const std::vector<Result> results = race(workload, tetray, baselines, options.frames.value_or(workload.flight ? 60 : 7));
     (options.json ? print_json : print_table)(options.name, tetray, results);
     if (!options.heat_map.empty()) {
+                tetray.prepare({0});
         tetray.update({0});
         save_heat_map(workload, tetray.scene(), options.heat_map);
     }

@@ -21,11 +21,17 @@ struct Lap {
 
 Lap run_frame(Contender& contender, Instant instant, const std::vector<Ray>& diffuse_rays) {
     contender.set_diffuse_rays(diffuse_rays);
+    contender.prepare(instant);
     Stopwatch stopwatch;
     contender.update(instant);
     const double update_ms = stopwatch.lap();
     contender.trace();
     return {update_ms, stopwatch.lap()};
+}
+
+void run_update(Contender& contender, Instant instant) {
+    contender.prepare(instant);
+    contender.update(instant);
 }
 
 /// Also warms the contender up.
@@ -34,12 +40,12 @@ std::string choose_setting(Contender& contender, Instant instant, const std::vec
     std::vector<double> times;
     for (std::size_t i = 0; i < settings.size(); ++i) {
         contender.use_setting(i);
-        contender.update(instant);
+        run_update(contender, instant);
         times.push_back(run_frame(contender, instant, diffuse_rays).frame_ms());
     }
     const std::size_t best = std::ranges::min_element(times) - times.begin();
     contender.use_setting(best);
-    contender.update(instant);
+    run_update(contender, instant);
     return settings[best];
 }
 
@@ -102,7 +108,7 @@ std::vector<Result> race(const Workload& workload, TetrayContender& tetray, Span
 
     std::vector<std::vector<Lap>> laps(contenders.size());
     for (int frame = 1; frame <= frames; ++frame) {
-        const Instant instant{frame * seconds_per_frame};
+        const Instant instant{frame * (workload.flight ? Flight::frame_time : seconds_per_frame)};
         rays = diffuse_rays_at(instant);
         for (std::size_t i = 0; i < contenders.size(); ++i)
             laps[i].push_back(run_frame(*contenders[i], instant, rays));
@@ -111,13 +117,20 @@ std::vector<Result> race(const Workload& workload, TetrayContender& tetray, Span
         results[i].update_ms = median(laps[i], &Lap::update_ms);
         results[i].trace_ms = median(laps[i], &Lap::trace_ms);
         results[i].frame_ms = median(laps[i], &Lap::frame_ms);
+        if (workload.flight) {
+            // A median would hide the rebuilds.
+            results[i].update_ms = 0;
+            for (const Lap& lap : laps[i]) results[i].update_ms += lap.update_ms / frames;
+            results[i].frame_ms = results[i].update_ms + results[i].trace_ms;
+        }
         results[i].bytes = contenders[i]->bytes();
     }
 
     const Answers last_frame = tetray.answers();
     for (std::size_t i = 0; i < baselines.size(); ++i) {
+        if (baselines[i].is_variant) continue;
         if (workload.plays_clip) {
-            results[i + 1].disagreement = disagreement_on_sample(workload, tetray, results[i + 1].setting,
+ results[i + 1].disagreement = disagreement_on_sample(workload, tetray, results[i + 1].setting,
                                                                  {frames * seconds_per_frame});
             continue;
         }

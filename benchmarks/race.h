@@ -16,6 +16,7 @@ struct Baseline {
     std::string name;
     std::unique_ptr<Contender> contender;
     bool bends_exactly = false;
+    bool is_variant = false;  ///< Tetray on another scene or at other times, so its answers are not compared.
 };
 
 /// Medians over the frames.

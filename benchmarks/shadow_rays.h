@@ -14,7 +14,7 @@ struct ShadowRule {
     TETRAY_HD Ray follow(const Ray& view, float hit_t) const {
         const float t = min(hit_t, view.tmax);
         if (t == infinity) return {.tmax = 0};
-        return {view.origin + view.direction * t, toward_sun, offset};
+        return {view.origin + view.direction * t, toward_sun, offset, infinity, view.time};
     }
 };
 

@@ -8,6 +8,7 @@
 #include "core/hash.h"
 #include "crowd_workload.h"
 #include "io/builtin/meadow.h"
+#include "io/builtin/models.h"
 #include "tetray/io.h"
 
 namespace tetray::bench {
@@ -67,9 +68,9 @@ MeadowLayout layout_of(const std::string& name, const WorkloadOptions& options) 
     return layout;
 }
 
-/// A file's default pose as bare triangles, which is all that Embree is given.
-Model bare_model(const std::filesystem::path& file) {
-    const Asset asset = bake(load(file));
+/// A model's default pose as bare triangles, which is all that Embree is given.
+Model bare_model(Model model) {
+    const Asset asset = bake(std::move(model));
     return {.name = asset.model().name,
             .mesh = {{asset.rest_positions().begin(), asset.rest_positions().end()},
                      asset.model().mesh.triangles}};
@@ -95,7 +96,7 @@ Workload meadow_workload(const std::string& name, const WorkloadOptions& options
     for (ObjectDescription& object : workload.scene.objects) {
         if (!options.model.empty())
             object.model =
-                std::make_shared<const Model>(sized_like(bare_model(options.model), *object.model));
+                std::make_shared<const Model>(sized_like(bare_model(load(options.model)), *object.model));
         for (Transform& transform : object.transforms) {
             for (Vec4& row : transform.rows) row.w *= options.spacing;
         }
@@ -107,7 +108,7 @@ Workload static_workload(const WorkloadOptions& options) {
     if (options.model.empty()) fail("the static benchmark needs --model");
     if (options.scale != 1 || options.spacing != 1)
         fail("the static benchmark has one copy, so it takes neither --scale nor --spacing");
-    Model bare = bare_model(options.model);
+    Model bare = bare_model(load(options.model));
     const Box bounds = bounds_of(bare);
     Workload workload{.has_ground = false, .is_static = true, .ray_offset = 1e-4F * length(bounds.extent())};
     ObjectDescription& object = workload.scene.objects.emplace_back();
@@ -119,12 +120,29 @@ Workload static_workload(const WorkloadOptions& options) {
     return workload;
 }
 
+Workload swarm_workload(double copies, const WorkloadOptions& options) {
+    constexpr float spacing = 3;
+    const Flight flight(static_cast<std::size_t>(std::ceil(copies * options.scale)), spacing * options.spacing, options.seed);
+    Model model = bare_model(options.model.empty() ? builtin::skinned_creature(1) : load(options.model));
+    const Box bounds = bounds_of(model);
+    for (Vec3& position : model.mesh.positions) position = (position - bounds.center()) / max_abs(bounds.extent());
+    Workload workload{.has_ground = false, .flight = flight};
+    ObjectDescription& object = workload.scene.objects.emplace_back();
+    object.model = std::make_shared<const Model>(std::move(model));
+    object.transforms = flight.all_at(0);
+    const float height = flight.extent.y;
+    workload.scene.camera = Camera{.eye = {0, 1.2F * height, 0}, .target = {height, 0.6F * height, height}};
+    return workload;
+}
+
 Workload workload_without_rays(const std::string& name, const WorkloadOptions& options) {
     if (std::isnan(options.scale + options.spacing)) fail("--scale and --spacing must be numbers");
     if (name == "static") return static_workload(options);
+    if (name == "swarm") return swarm_workload(1e6, options);
+    if (name == "wander") return swarm_workload(1e5, options);
     if (name == "crowd") return crowd_workload(options);
     if (!options.model.empty() && name != "forest")
-        fail("only the static, crowd and forest benchmarks take --model");
+        fail("only the static, crowd, forest, swarm and wander benchmarks take --model");
     return name == "creatures" ? creatures_workload(options) : meadow_workload(name, options);
 }
 
@@ -139,7 +157,7 @@ Vec3 diffuse_direction(Vec3 normal, std::uint32_t seed) {
 }  // namespace
 
 std::vector<std::string> workload_names() {
-    return {"meadow", "grass", "forest", "sensor", "bounce", "static", "crowd", "creatures"};
+    return {"meadow", "grass", "forest", "sensor", "bounce", "static", "crowd", "creatures", "swarm", "wander"};
 }
 
 Workload make_workload(const std::string& name, const WorkloadOptions& options) {

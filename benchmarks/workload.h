@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "flight.h"
 #include "shadow_rays.h"
 #include "tetray/scene_description.h"
 
@@ -33,6 +34,8 @@ struct Workload {
     bool is_static = false;
     /// There is one object, and its copies play a clip instead of swaying.
     bool plays_clip = false;
+    /// There is one object, and its copies fly instead of swaying.
+    std::optional<Flight> flight;
     std::optional<Viewpoint> viewpoint;
 
     std::vector<Ray> view_rays;  ///< From the camera or the sensor; neighbours are close together.
