@@ -11,7 +11,8 @@ namespace {
 class EmbreeSwarm final : public EmbreeContender {
 public:
     EmbreeSwarm(const Workload& given, const Flight& flight)
-        : EmbreeContender(given, {"instance array", "instances"}), flight_(flight),
+        : EmbreeContender(given, {"instance array", "instances"}),
+          flight_(flight),
           prototype_(make_scene(RTC_SCENE_FLAG_NONE, RTC_BUILD_QUALITY_HIGH)) {
         const Mesh& mesh = workload.scene.objects.front().model->mesh;
         const EmbreeGeometry geometry = make_mesh(mesh.positions.size(), mesh.triangles);
@@ -23,7 +24,9 @@ public:
         own_bytes = Span(transforms_).size_bytes();
     }
 
-    void prepare(Instant instant) override { std::ranges::copy(flight_.all_at(instant.time), transforms_.begin()); }
+    void prepare(Instant instant) override {
+        std::ranges::copy(flight_.all_at(instant.time), transforms_.begin());
+    }
 
     void update(Instant /*instant*/) override {
         if (is_array_) {
@@ -31,7 +34,8 @@ public:
             rtcCommitGeometry(instances_.front().get());
         } else {
             tbb::parallel_for(std::size_t{0}, instances_.size(), [&](std::size_t i) {
-                rtcSetGeometryTransform(instances_[i].get(), 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &transforms_[i]);
+                rtcSetGeometryTransform(instances_[i].get(), 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR,
+                                        &transforms_[i]);
                 rtcCommitGeometry(instances_[i].get());
             });
         }
@@ -46,12 +50,16 @@ private:
         instances_.clear();
         while (instances_.size() < (is_array_ ? 1 : flight_.count)) {
             RTCGeometry geometry =
-                instances_.emplace_back(make_geometry(is_array_ ? RTC_GEOMETRY_TYPE_INSTANCE_ARRAY : RTC_GEOMETRY_TYPE_INSTANCE)).get();
+                instances_
+                    .emplace_back(make_geometry(is_array_ ? RTC_GEOMETRY_TYPE_INSTANCE_ARRAY
+                                                          : RTC_GEOMETRY_TYPE_INSTANCE))
+                    .get();
             rtcSetGeometryInstancedScene(geometry, prototype_.get());
             rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
             if (is_array_) {
-                rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_TRANSFORM, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR,
-                                           transforms_.data(), 0, sizeof(Transform), flight_.count);
+                rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_TRANSFORM, 0,
+                                           RTC_FORMAT_FLOAT3X4_ROW_MAJOR, transforms_.data(), 0,
+                                           sizeof(Transform), flight_.count);
             }
             rtcAttachGeometry(scene, geometry);
         }

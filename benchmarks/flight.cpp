@@ -16,7 +16,8 @@ constexpr float layers = 9;
 
 }  // namespace
 
-Flight::Flight(std::size_t copies, float spacing, std::uint32_t random_seed) : count(copies), seed(random_seed) {
+Flight::Flight(std::size_t copies, float spacing, std::uint32_t random_seed)
+    : count(copies), seed(random_seed) {
     const float side = spacing * std::sqrt(static_cast<float>(copies) / layers);
     extent = {side, spacing * layers, side};
 }
@@ -32,13 +33,15 @@ Transform Flight::at(std::uint32_t path, double time) const {
     const Vec3 axis = normalize({draw(), draw(), draw()});
     const double half_angle = top_spin * draw() * (time + 100) / 2;
     const Vec3 turn = axis * static_cast<float>(std::sin(half_angle));
-    return compose(position, {turn.x, turn.y, turn.z, static_cast<float>(std::cos(half_angle))}, {1, 1, 1, 0});
+    return compose(position, {turn.x, turn.y, turn.z, static_cast<float>(std::cos(half_angle))},
+                   {1, 1, 1, 0});
 }
 
 std::vector<Transform> Flight::all_at(double time, std::uint32_t keys, double step) const {
     std::vector<Transform> all(count * keys);
-    tbb::parallel_for(std::size_t{0}, all.size(),
-                      [&](std::size_t i) { all[i] = at(i / keys, time + step * static_cast<double>(i % keys)); });
+    tbb::parallel_for(std::size_t{0}, all.size(), [&](std::size_t i) {
+        all[i] = at(i / keys, time + step * static_cast<double>(i % keys));
+    });
     return all;
 }
 

@@ -79,7 +79,8 @@ void describe_options(CLI::App& app, Options& options) {
         ->check(CLI::IsMember(kinds));
     app.add_option("--threads", options.device.threads, "CPU threads for all contenders; 0 uses every core")
         ->check(CLI::Range(0, 4096));
-    app.add_option("--frames", options.frames, "Timed frames [7; 60 for swarm, 10000 for wander]")->check(CLI::Range(1, 100000));
+    app.add_option("--frames", options.frames, "Timed frames [7; 60 for swarm, 10000 for wander]")
+        ->check(CLI::Range(1, 100000));
     app.add_option("--shutter", options.shutter, "Also runs Tetray with motion blur over so many seconds")
         ->check(CLI::Range(1e-6, 10.0));
     app.add_option_function<std::array<std::uint32_t, 2>>(
@@ -99,7 +100,8 @@ void describe_options(CLI::App& app, Options& options) {
     app.add_option("--eye", workload.eye, "Moves the camera: X,Y,Z")->delimiter(',');
     app.add_option("--target", workload.target, "Turns the camera: X,Y,Z")->delimiter(',');
     app.add_option("--model", workload.model,
-                   "The model file of `static` and `crowd`, or one to stand in for a tree of `forest` or a copy of `swarm`");
+                   "The model file of `static` and `crowd`, or one to stand in for a tree of `forest` or a "
+                   "copy of `swarm`");
     app.add_option("--baselines", options.baselines, "Which to run")
         ->check(CLI::IsMember({"all", "instances", "refit", "none"}))
         ->capture_default_str();
@@ -116,11 +118,13 @@ std::vector<Baseline> make_variants(const Options& options, const Workload& work
     };
     if (options.shutter != 0) add("tetray_blurred", {.shutter = options.shutter});
     if (workload.flight) add("tetray_100_move", {.few_moves = 100});
-    if (workload.flight && device.info().kind != DeviceKind::cpu) add("tetray_from_host", {.has_transforms_on_host = true});
+    if (workload.flight && device.info().kind != DeviceKind::cpu)
+        add("tetray_from_host", {.has_transforms_on_host = true});
     return variants;
 }
 
-std::vector<Baseline> make_baselines(const Options& options, const Workload& workload, TetrayContender& tetray) {
+std::vector<Baseline> make_baselines(const Options& options, const Workload& workload,
+                                     TetrayContender& tetray) {
     const Scene& baked = tetray.scene();
     const std::string& wanted = options.baselines;
     std::vector<Baseline> baselines = make_variants(options, workload, baked.device());
@@ -155,13 +159,15 @@ void run(const Options& options) {
     const Workload workload = make_workload(options.name, options.workload);
     if (const ObjectDescription& first = workload.scene.objects.front(); first.clip)
         fmt::println(stderr, "playing clip {}: {:?}", *first.clip, first.model->clips[*first.clip].name);
-    if (options.name == "wander") return wander(workload, device, options.frames.value_or(10'000), options.json);
+    if (options.name == "wander")
+        return wander(workload, device, options.frames.value_or(10'000), options.json);
     TetrayContender tetray(workload, device);
     const std::vector<Baseline> baselines = make_baselines(options, workload, tetray);
-    const std::vector<Result> results = race(workload, tetray, baselines, options.frames.value_or(workload.flight ? 60 : 7));
+    const std::vector<Result> results =
+        race(workload, tetray, baselines, options.frames.value_or(workload.flight ? 60 : 7));
     (options.json ? print_json : print_table)(options.name, tetray, results);
     if (!options.heat_map.empty()) {
-                tetray.prepare({0});
+        tetray.prepare({0});
         tetray.update({0});
         save_heat_map(workload, tetray.scene(), options.heat_map);
     }

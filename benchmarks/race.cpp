@@ -130,7 +130,7 @@ std::vector<Result> race(const Workload& workload, TetrayContender& tetray, Span
     for (std::size_t i = 0; i < baselines.size(); ++i) {
         if (baselines[i].is_variant) continue;
         if (workload.plays_clip) {
- results[i + 1].disagreement = disagreement_on_sample(workload, tetray, results[i + 1].setting,
+            results[i + 1].disagreement = disagreement_on_sample(workload, tetray, results[i + 1].setting,
                                                                  {frames * seconds_per_frame});
             continue;
         }

@@ -9,7 +9,8 @@ namespace tetray::bench {
 namespace {
 
 std::vector<Ray> with_times(std::vector<Ray> rays, double shutter) {
-    for (std::uint32_t i = 0; i < rays.size(); ++i) rays[i].time = static_cast<float>(shutter * to_unit_interval(hash(i, 0)));
+    for (std::uint32_t i = 0; i < rays.size(); ++i)
+        rays[i].time = static_cast<float>(shutter * to_unit_interval(hash(i, 0)));
     return rays;
 }
 
@@ -20,7 +21,8 @@ TetrayContender::TetrayContender(const Workload& workload, const Device& device,
       device_(device),
       variant_(variant),
       scene_(device),
-      view_rays_(device, with_times(workload.traces_view_rays ? workload.view_rays : std::vector<Ray>(), variant.shutter)),
+      view_rays_(device, with_times(workload.traces_view_rays ? workload.view_rays : std::vector<Ray>(),
+                                    variant.shutter)),
       shadow_rays_(device, workload.shadows ? view_rays_.size() : 0),
       diffuse_rays_(device, workload.diffuse_ray_count),
       view_hits_(device, view_rays_.size()),
@@ -61,7 +63,8 @@ void TetrayContender::fly() {
     Copies all = scene_.copies().front();
     for (std::size_t i = 0; i < movers_.size(); ++i) all[movers_[i]].set_transforms({&transforms_[i], 1});
     if (!movers_.empty()) return;
-    all.set_transforms(device_transforms_ ? device_transforms_->span() : Span(transforms_), variant_.shutter != 0 ? 2 : 1);
+    all.set_transforms(device_transforms_ ? device_transforms_->span() : Span(transforms_),
+                       variant_.shutter != 0 ? 2 : 1);
 }
 
 void TetrayContender::update(Instant instant) {
@@ -84,7 +87,8 @@ void TetrayContender::update(Instant instant) {
 }
 
 void TetrayContender::set_diffuse_rays(const std::vector<Ray>& rays) {
-    device_.copy(diffuse_rays_.span().data(), with_times(rays, variant_.shutter).data(), diffuse_rays_.span().size_bytes());
+    device_.copy(diffuse_rays_.span().data(), with_times(rays, variant_.shutter).data(),
+                 diffuse_rays_.span().size_bytes());
 }
 
 void TetrayContender::trace() {

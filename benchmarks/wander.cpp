@@ -43,9 +43,12 @@ void wander(const Workload& workload, const Device& device, int frames, bool as_
     const Flight flight = workload.flight.value();  // NOLINT(bugprone-unchecked-optional-access)
     const Asset asset = bake(*workload.scene.objects.front().model);
     const Buffer<Ray> rays(device, workload.view_rays);
-    std::vector<std::uint32_t> first_paths(flight.count / flock_size + (flight.count % flock_size != 0 ? 1 : 0));
+    std::vector<std::uint32_t> first_paths(flight.count / flock_size +
+                                           (flight.count % flock_size != 0 ? 1 : 0));
     std::vector<Transform> places(first_paths.size() * flock_size);
-    const auto flock = [&](std::size_t index) { return Span(places).subspan(index * flock_size, flock_size); };
+    const auto flock = [&](std::size_t index) {
+        return Span(places).subspan(index * flock_size, flock_size);
+    };
     std::uint32_t next_path = 0;
     Scene scene(device);
     std::vector<Copies> flocks;
@@ -54,8 +57,10 @@ void wander(const Workload& workload, const Device& device, int frames, bool as_
         flocks.push_back(scene.add(asset, flock(i)));
     }
 
-    nlohmann::ordered_json report{{"benchmark", "wander"}, {"device", device.info().description},
-                                  {"instances", places.size()}, {"frames", frames}};
+    nlohmann::ordered_json report{{"benchmark", "wander"},
+                                  {"device", device.info().description},
+                                  {"instances", places.size()},
+                                  {"frames", frames}};
     std::vector<double> ratios, megabytes, resident;
     double update_ms = 0;
     int rebuilds = 0;
@@ -80,13 +85,16 @@ void wander(const Workload& workload, const Device& device, int frames, bool as_
         megabytes.push_back(static_cast<double>(stats.bytes) / 1e6);
         resident.push_back(resident_megabytes());
     }
-    report.update({{"update_ms", update_ms}, {"rebuilds", rebuilds}, {"trace_against_fresh", ratios},
-                   {"megabytes", megabytes}, {"process_megabytes", resident}});
+    report.update({{"update_ms", update_ms},
+                   {"rebuilds", rebuilds},
+                   {"trace_against_fresh", ratios},
+                   {"megabytes", megabytes},
+                   {"process_megabytes", resident}});
     if (as_json) return fmt::println("{}", report.dump(2));
-    fmt::println("wander: {} copies for {} frames on {}: {:.2f} ms an update, {} builds", places.size(), frames,
-                 device.info().description, update_ms, rebuilds);
-    fmt::println("trace against a fresh scene: {:.2f}\nMB: {:.1f}\nMB in the process: {:.0f}", fmt::join(ratios, " "),
-                 fmt::join(megabytes, " "), fmt::join(resident, " "));
+    fmt::println("wander: {} copies for {} frames on {}: {:.2f} ms an update, {} builds", places.size(),
+                 frames, device.info().description, update_ms, rebuilds);
+    fmt::println("trace against a fresh scene: {:.2f}\nMB: {:.1f}\nMB in the process: {:.0f}",
+                 fmt::join(ratios, " "), fmt::join(megabytes, " "), fmt::join(resident, " "));
 }
 
 }  // namespace tetray::bench

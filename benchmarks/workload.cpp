@@ -122,10 +122,12 @@ Workload static_workload(const WorkloadOptions& options) {
 
 Workload swarm_workload(double copies, const WorkloadOptions& options) {
     constexpr float spacing = 3;
-    const Flight flight(static_cast<std::size_t>(std::ceil(copies * options.scale)), spacing * options.spacing, options.seed);
+    const Flight flight(static_cast<std::size_t>(std::ceil(copies * options.scale)),
+                        spacing * options.spacing, options.seed);
     Model model = bare_model(options.model.empty() ? builtin::skinned_creature(1) : load(options.model));
     const Box bounds = bounds_of(model);
-    for (Vec3& position : model.mesh.positions) position = (position - bounds.center()) / max_abs(bounds.extent());
+    for (Vec3& position : model.mesh.positions)
+        position = (position - bounds.center()) / max_abs(bounds.extent());
     Workload workload{.has_ground = false, .flight = flight};
     ObjectDescription& object = workload.scene.objects.emplace_back();
     object.model = std::make_shared<const Model>(std::move(model));
@@ -157,7 +159,8 @@ Vec3 diffuse_direction(Vec3 normal, std::uint32_t seed) {
 }  // namespace
 
 std::vector<std::string> workload_names() {
-    return {"meadow", "grass", "forest", "sensor", "bounce", "static", "crowd", "creatures", "swarm", "wander"};
+    return {"meadow", "grass", "forest",    "sensor", "bounce",
+            "static", "crowd", "creatures", "swarm",  "wander"};
 }
 
 Workload make_workload(const std::string& name, const WorkloadOptions& options) {

@@ -40,7 +40,7 @@ enum class Culling : std::uint8_t { none, back, front };
 
 /// Triangles are hit from both sides, unless culled. Of two hits at one `t`, the lower instance wins, then
 /// the lower triangle.
-struct Hit {
+struct alignas(8) Hit {
     float t = infinity;              ///< In lengths of the ray's direction.
     std::uint32_t instance = no_id;  ///< See `Copies::first_instance`.
     std::uint32_t triangle = no_id;  ///< Index into the model's `Mesh::triangles`.

@@ -16,6 +16,10 @@ struct alignas(16) RigidSpan {
 
     RigidSpan() = default;
 
+    /// For a last key.
+    TETRAY_HD explicit RigidSpan(const Transform& only)
+        : first(only), travel{}, axis{}, half_angle(0), stretch{} {}
+
     TETRAY_HD RigidSpan(const Transform& from, const Transform& to)
         : first(from), travel(to.translation() - from.translation()) {
         const Matrix undo = inverse(linear_part(from));

@@ -3,6 +3,7 @@
 // BVHs" (2017).
 #include "bvh/build.h"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
@@ -12,10 +13,16 @@
 namespace tetray {
 namespace {
 
+struct Places {
+    std::uint32_t node, leaf, primitive;
+};
+
 /// The binary nodes that become one wide node's children.
 struct Children {
     std::array<std::uint32_t, node_width> nodes;
-    int count = 0;
+    int count = 0, inner_count = 0;
+    std::uint32_t primitive_count = 0;
+    Places places{};  ///< Where the first of each kind goes in the wide tree.
 
     void add(std::uint32_t node) { nodes[count++] = node; }
 };
@@ -91,35 +98,63 @@ void take_levels(const BinaryTree& tree, std::uint32_t node, int levels, Childre
     take_levels(tree, tree.nodes[node].first + 1, levels - 1, children);
 }
 
+/// Inner nodes come first.
+template <class Choose>
+Children children_of(const BinaryTree& tree, std::uint32_t node, const Choose& choose) {
+    Children children;
+    tree.nodes[node].count != 0 ? children.add(node) : choose(node, children);
+    const auto leaves =
+        std::ranges::partition(Span(children.nodes).first(children.count),
+                               [&](std::uint32_t child) { return tree.nodes[child].count == 0; });
+    children.inner_count = children.count - static_cast<int>(leaves.size());
+    for (const std::uint32_t leaf : leaves) children.primitive_count += tree.nodes[leaf].count;
+    return children;
+}
+
+template <class Function>
+void for_each_node(std::size_t count, const Function& function) {
+    constexpr std::size_t nodes_per_task = 512;
+    const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
+        for (std::size_t i = range.begin(); i != range.end(); ++i) function(i);
+    };
+    const tbb::blocked_range<std::size_t> all(0, count, nodes_per_task);
+    all.is_divisible() ? tbb::parallel_for(all, run) : run(all);
+}
+
 template <class Choose>
 ClusteredTopology widen(const BinaryTree& tree, const Choose& choose) {
-    ClusteredTopology result{{{}, {0}}, {}, {0}};
-    result.primitives.reserve(tree.primitives.size());
-    std::vector<std::uint32_t> queue{0};
-    for (std::uint32_t next = 0; next < queue.size(); ++next) {
-        if (next == result.topology.level_starts.back()) result.topology.level_starts.push_back(queue.size());
-        Children children;
-        if (tree.nodes[queue[next]].count != 0) {
-            children.add(queue[next]);
-        } else {
-            choose(queue[next], children);
+    ClusteredTopology result{{{}, {0}}, std::vector<std::uint32_t>(tree.primitives.size()), {0}};
+    std::vector<std::uint32_t> sources{0};  // The binary node that each wide one comes from.
+    std::vector<Children> level;
+    for (std::uint32_t first = 0; first < sources.size(); first = result.topology.level_starts.back()) {
+        result.topology.level_starts.push_back(sources.size());
+        level.resize(sources.size() - first);
+        for_each_node(level.size(),
+                      [&](std::size_t i) { level[i] = children_of(tree, sources[first + i], choose); });
+
+        Places next{static_cast<std::uint32_t>(sources.size()),
+                    static_cast<std::uint32_t>(result.leaf_count()), result.leaf_starts.back()};
+        for (Children& children : level) {
+            children.places = next;
+            next = {next.node + children.inner_count, next.leaf + children.count - children.inner_count,
+                    next.primitive + children.primitive_count};
         }
-        std::partition(children.nodes.begin(), children.nodes.begin() + children.count,
-                       [&](std::uint32_t node) { return tree.nodes[node].count == 0; });
-        NodeLinks& links = result.topology.nodes.emplace_back();
-        links.children.fill(no_child);
-        for (int slot = 0; slot < children.count; ++slot) {
-            const BinaryNode& child = tree.nodes[children.nodes[slot]];
-            if (child.count == 0) {
-                links.children[slot] = queue.size();
-                queue.push_back(children.nodes[slot]);
-                continue;
+        result.topology.nodes.resize(sources.size());
+        sources.resize(next.node);
+        result.leaf_starts.resize(next.leaf + 1);
+        for_each_node(level.size(), [&](std::size_t i) {
+            auto [node, leaf, primitive] = level[i].places;
+            std::array<Link, node_width>& links = result.topology.nodes[first + i].children;
+            links.fill(no_child);
+            for (int slot = 0; slot < level[i].inner_count; ++slot)
+                sources[links[slot] = node++] = level[i].nodes[slot];
+            for (int slot = level[i].inner_count; slot < level[i].count; ++slot) {
+                const BinaryNode& child = tree.nodes[level[i].nodes[slot]];
+                std::copy_n(&tree.primitives[child.first], child.count, &result.primitives[primitive]);
+                links[slot] = leaf_flag | leaf;
+                result.leaf_starts[++leaf] = primitive += child.count;
             }
-            links.children[slot] = leaf_flag | result.leaf_count();
-            const auto first = tree.primitives.begin() + child.first;
-            result.primitives.insert(result.primitives.end(), first, first + child.count);
-            result.leaf_starts.push_back(result.primitives.size());
-        }
+        });
     }
     return result;
 }
@@ -140,13 +175,15 @@ ClusteredTopology build_tree(Span<const Box> boxes, const LeafRule& rule) {
     });
 }
 
-Topology build_tree(Span<const Box> boxes) {
+Topology build_tree(Span<const Box> boxes, Span<const std::uint32_t> leaves) {
     ClusteredTopology clustered = build_tree(boxes, LeafRule{});
-    for (NodeLinks& node : clustered.topology.nodes) {
-        for (Link& link : node.children) {
-            if (link != no_child && is_leaf(link)) link = leaf_flag | clustered.primitives[index_of(link)];
+    for_each_node(clustered.topology.nodes.size(), [&](std::size_t node) {
+        for (Link& link : clustered.topology.nodes[node].children) {
+            if (link == no_child || !is_leaf(link)) continue;
+            const std::uint32_t box = clustered.primitives[index_of(link)];
+            link = leaf_flag | (leaves.empty() ? box : leaves[box]);
         }
-    }
+    });
     return std::move(clustered.topology);
 }
 

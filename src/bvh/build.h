@@ -36,7 +36,7 @@ struct ClusteredTopology {
 /// The boxes are finite, and fewer than `max_link_index`.
 ClusteredTopology build_tree(Span<const Box> boxes, const LeafRule& rule);
 
-/// A tree whose leaf i is box i.
-Topology build_tree(Span<const Box> boxes);
+/// A tree with a leaf for each box, numbered as the boxes are or as `leaves` says.
+Topology build_tree(Span<const Box> boxes, Span<const std::uint32_t> leaves = {});
 
 }  // namespace tetray

@@ -7,6 +7,7 @@
 #include "bvh/node.h"
 #include "core/atomic.h"
 #include "core/hash.h"
+#include "core/packed.h"
 #include "core/selection.h"
 
 namespace tetray {
@@ -14,12 +15,24 @@ namespace tetray {
 /// The root's parent, and the node of a leaf that is not in the tree.
 inline constexpr std::uint32_t no_node = 0xFFFFFFFF;
 
+/// How far a subtree has degraded: each node's area over its first, less one. A ray visits about as many
+/// nodes on each level, so a node counts by the leaves below it.
+struct Growth {
+    float leaves = 0, weight = 0, sum = 0;
+
+    TETRAY_HD void add(const Growth& child) {
+        *this = {leaves + child.leaves, weight + child.weight, sum + child.sum};
+    }
+    TETRAY_HD float mean() const { return weight > 0 ? sum / weight : 0; }
+};
+
 struct NodeState {
     std::uint32_t parent;
     std::uint32_t waiting;  ///< For so many arrivals, before it is refitted.
     float first_area;       ///< 0 until its first refit.
-    float growth;           ///< Summed over it and all below: each node's area over its first, less one.
-    std::uint32_t pivot;    ///< A leaf that stands for a new node until its first refit.
+    std::uint32_t pivot;    ///< A leaf that stands for a new node until then.
+    Growth growth;
+    Box box;
 };
 
 /// What the host needs to hear back.
@@ -27,13 +40,14 @@ struct TreeReport {
     std::uint32_t node_count;  ///< Beyond the capacity if an insertion failed.
     std::uint32_t departures;  ///< Leaves that have left their nodes since the tree was built.
     std::uint32_t stray_count;
-    float growth;
+    float growth;  ///< The mean.
     Box bounds;
 };
 
 struct LivingTree {
-    /// A leaf that would make its node this many times as large as it was made looks for another.
-    static constexpr float most_growth = 4;
+    /// A leaf that would make its node this many times as large as it was made looks for another. Many leaves
+    /// fill a box more steadily than few.
+    static TETRAY_HD float most_growth(float leaves) { return 1 + max(0.2F, 24 / max(leaves, node_width)); }
 
     NodeLinks* links;
     NodeBounds* bounds;
@@ -65,81 +79,56 @@ struct AdoptNodes {
     }
 };
 
-/// Where a refit starts: at each chosen leaf's home, or without `homes` at each chosen node.
-struct RefitStarts {
-    Selection chosen;
-    const std::uint32_t* homes = nullptr;
-
-    TETRAY_HD std::uint32_t operator[](std::size_t i) const {
-        return homes != nullptr ? homes[chosen[i]] : chosen[i];
-    }
-};
-
-/// The first pass of a refit: each node learns how many threads will arrive at it.
-struct AnnounceRefit {
+/// Refits one node, whose inner children must be done.
+struct RefitNode {
     LivingTree tree;
-    RefitStarts starts;
+    bool follows_insertion = false;  ///< Then leaves learn their new homes, and none is sent away.
 
-    TETRAY_HD void operator()(std::size_t item) const {
-        for (std::uint32_t node = starts[item];
-             node != no_node && fetch_add(&tree.states[node].waiting, 1) == 0;)
-            node = tree.states[node].parent;
-    }
-};
-
-/// The second: the last thread to arrive at a node refits it, and climbs on (Karras, "Maximizing Parallelism
-/// in the Construction of BVHs, Octrees, and k-d Trees", 2012).
-struct ClimbAndRefit {
-    LivingTree tree;
-    RefitStarts starts;
-    bool follows_insertion;  ///< Then leaves learn their new homes, and none is sent away.
-
-    TETRAY_HD void operator()(std::size_t item) const {
-        for (std::uint32_t node = starts[item]; node != no_node && count_down(&tree.states[node].waiting);) {
-            refit(node);
-            node = tree.states[node].parent;
-        }
-    }
-
-private:
-    TETRAY_HD void refit(std::uint32_t node) const {
+    TETRAY_HD void operator()(std::uint32_t node) const {
         NodeState& state = tree.states[node];
         const NodeLinks links = tree.links[node];
         NodeBounds fresh;
         Box whole;
-        float growth = 0;
+        Growth growth;
         int children = 0;
         for (int child = 0; child < node_width; ++child) {
             const Link link = links.children[child];
-            const Box box = link == no_child ? Box{}
-                            : is_leaf(link)  ? tree.boxes[index_of(link)]
-                                             : tree.bounds[link].whole();
+            if (link == no_child) {
+                fresh.set(child, {});
+                continue;
+            }
+            const Box box = is_leaf(link) ? tree.boxes[index_of(link)] : tree.states[link].box;
             fresh.set(child, box);
             whole.grow(box);
             children += box.is_empty() ? 0 : 1;
             if (!is_leaf(link)) {
-                growth += tree.states[link].growth;
-            } else if (link != no_child && box.is_empty()) {
+                growth.add(tree.states[link].growth);
+            } else if (box.is_empty()) {
                 unlink(node, child);
-            } else if (link != no_child && follows_insertion) {
-                tree.homes[index_of(link)] = node;
+            } else {
+                ++growth.leaves;
+                if (follows_insertion) tree.homes[index_of(link)] = node;
             }
         }
         // Leaves that travel together may go far. One that is alone says nothing about that.
-        const float limit = LivingTree::most_growth * state.first_area;
+        const float limit = LivingTree::most_growth(growth.leaves) * state.first_area;
         if (!follows_insertion && limit > 0 && (half_area(whole) > limit || (children == 1 && node != 0)))
             whole = send_strays_away(node, limit, fresh);
         tree.bounds[node] = fresh;
 
+        state.box = whole;
         if (state.first_area == 0) state.first_area = half_area(whole);
-        state.growth = growth + (state.first_area > 0 ? max(half_area(whole) / state.first_area - 1, 0) : 0);
+        const float own = state.first_area > 0 ? max(half_area(whole) / state.first_area - 1, 0) : 0;
+        growth.add({0, growth.leaves, growth.leaves * own});
+        state.growth = growth;
         if (node != 0) return;
-        tree.report->growth = state.growth;
+        tree.report->growth = growth.mean();
         tree.report->bounds = whole;
     }
 
+private:
     TETRAY_HD Box send_strays_away(std::uint32_t node, float limit, NodeBounds& fresh) const {
-        const Box before = tree.bounds[node].whole();
+        const Box before = tree.states[node].box;
         for (int child = 0; child < node_width; ++child) {
             const Link link = tree.links[node].children[child];
             if (link == no_child || !is_leaf(link) || half_area(joined(before, fresh.get(child))) <= limit)
@@ -155,6 +144,64 @@ private:
         tree.homes[index_of(tree.links[node].children[child])] = no_node;
         tree.links[node].children[child] = no_child;
         fetch_add(&tree.report->departures, 1);
+    }
+};
+
+/// One item for each node of a level of the tree as it was built.
+struct RefitNodes {
+    RefitNode refit;
+    std::uint32_t first, count;
+
+    TETRAY_HD void operator()(std::size_t item) const {
+        constexpr std::size_t lead = 4;
+        if (item + lead < count) {
+            for (const Link link : refit.tree.links[first + item + lead].children) {
+                if (link == no_child || !is_leaf(link)) continue;
+                prefetch(&refit.tree.boxes[index_of(link)].lower.x);
+                prefetch(&refit.tree.boxes[index_of(link)].upper.z);
+            }
+        }
+        refit(first + static_cast<std::uint32_t>(item));
+    }
+};
+
+/// The ways up from each chosen leaf's home, or without `homes` from each chosen node.
+struct Climbs {
+    Selection chosen;
+    const std::uint32_t* homes = nullptr;
+    std::uint32_t least_node = 0;  ///< They end before any lower one.
+
+    TETRAY_HD std::uint32_t start(std::size_t i) const {
+        return homes != nullptr ? homes[chosen[i]] : chosen[i];
+    }
+    TETRAY_HD bool reach(std::uint32_t node) const { return node != no_node && node >= least_node; }
+};
+
+/// One item for each climb: each node learns how many will arrive at it.
+struct AnnounceClimbs {
+    NodeState* states;
+    Climbs climbs;
+
+    TETRAY_HD void operator()(std::size_t item) const {
+        for (std::uint32_t node = climbs.start(item);
+             climbs.reach(node) && fetch_add(&states[node].waiting, 1) == 0;)
+            node = states[node].parent;
+    }
+};
+
+/// Then the last to arrive at a node refits it, and climbs on (Karras, "Maximizing Parallelism in the
+/// Construction of BVHs, Octrees, and k-d Trees", 2012).
+struct ClimbAndRefit {
+    RefitNode refit;
+    Climbs climbs;
+
+    TETRAY_HD void operator()(std::size_t item) const {
+        NodeState* states = refit.tree.states;
+        for (std::uint32_t node = climbs.start(item);
+             climbs.reach(node) && count_down(&states[node].waiting);) {
+            refit(node);
+            node = states[node].parent;
+        }
     }
 };
 

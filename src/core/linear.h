@@ -67,7 +67,7 @@ TETRAY_HD float largest_stretch(const Transform& map) {
 }
 
 /// Undoes a transform as `rows * (point - origin)`. Subtracting first keeps precision far from the origin.
-struct InverseTransform {
+struct alignas(16) InverseTransform {
     std::array<Vec3, 3> rows;
     Vec3 origin;
 

@@ -16,12 +16,28 @@ TETRAY_HD Packed load_packed(const Vec3* points, std::size_t index) {
     return points[index];
 }
 
-TETRAY_HD Packed pack(Vec3 point) {
+TETRAY_HD Vec3 to_vec3(Packed point) {
     return point;
 }
 
-TETRAY_HD Vec3 to_vec3(Packed point) {
-    return point;
+/// Four numbers of one kind.
+using Quad = Vec4;
+
+TETRAY_HD Quad load_quad(const float* values) {
+    return bit_cast<Quad>(*reinterpret_cast<const float4*>(values));
+}
+
+TETRAY_HD Quad min(Quad a, Quad b) {
+    return {fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z), fminf(a.w, b.w)};
+}
+
+TETRAY_HD Quad max(Quad a, Quad b) {
+    return {fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z), fmaxf(a.w, b.w)};
+}
+
+TETRAY_HD Packed least_of_each(Quad x, Quad y, Quad z) {
+    const auto least = [](Quad a) { return fminf(fminf(a.x, a.y), fminf(a.z, a.w)); };
+    return {least(x), least(y), least(z)};
 }
 
 #else
@@ -38,10 +54,6 @@ TETRAY_HD Packed load_packed(const Vec3* points, std::size_t index) {
     return packed;
 }
 
-TETRAY_HD Packed pack(Vec3 point) {
-    return Packed{point.x, point.y, point.z, 0};
-}
-
 TETRAY_HD Vec3 to_vec3(Packed point) {
     return {point[0], point[1], point[2]};
 }
@@ -54,7 +66,28 @@ TETRAY_HD Packed max(Packed a, Packed b) {
     return a > b ? a : b;
 }
 
+using Quad = Packed;
+
+TETRAY_HD Quad load_quad(const float* values) {
+    Quad quad;
+    memcpy(&quad, values, sizeof quad);
+    return quad;
+}
+
+TETRAY_HD Packed least_of_each(Quad x, Quad y, Quad z) {
+    const Quad xy = min(__builtin_shufflevector(x, y, 0, 4, 1, 5), __builtin_shufflevector(x, y, 2, 6, 3, 7));
+    const Quad zz = min(z, __builtin_shufflevector(z, z, 2, 3, 0, 1));
+    return min(__builtin_shufflevector(xy, zz, 0, 1, 4, 4), __builtin_shufflevector(xy, zz, 2, 3, 5, 5));
+}
+
 #endif
+
+/// Asks a CPU to fetch what will soon be read.
+TETRAY_HD void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(address);
+#endif
+}
 
 struct PackedBox {
     Packed lower, upper;

@@ -85,7 +85,7 @@ void Contents::remove(const Name& name) {
     for (const std::uint32_t index : runs_of(name)) {
         std::uint32_t removed = 0;
         for (const IdRange own : copies_of(index, range)) {
-            drop_keys(own);
+            drop_keys(groups_[name.group], own);
             fill(Field::run, own, no_id);
             fill(Field::group, own, no_id);
             instance_ids_.give_back(own);
@@ -113,7 +113,7 @@ void Contents::set_asset(const Name& name, const Asset& asset) {
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         change_run(set_apart(chosen[i], name), [&](Run& run) {
             run = {++last_serial_, slot, run.ids, run.live, motions[i]};
-            changes_.placements.add(run.ids);
+            changes_.records.add(run.ids);
             if (!run.motion.wind) return;
             run.inputs = std::make_unique<PoseInputs>(backend());
             run.inputs->has_new_wind = true;
@@ -187,7 +187,7 @@ void Contents::check_count(const Name& name, std::size_t given, std::size_t per_
 
 void Contents::fill(Field which, IdRange range, std::uint32_t value) {
     std::ranges::fill(field(which).overwrite(range), value);
-    changes_.placements.add(range);
+    changes_.records.add(range);
 }
 
 std::uint32_t Contents::slot_of(const Asset& asset) {

@@ -13,11 +13,12 @@
 namespace tetray {
 
 struct Changes {
-    IdSet placements, poses;  ///< Of copies.
+    IdSet records, boxes, poses;  ///< Of copies. One with a new record gets a new box too.
     IdSet runs;
 
     void add(Changes& other) {
-        placements.add(other.placements);
+        records.add(other.records);
+        boxes.add(other.boxes);
         poses.add(other.poses);
         runs.add(other.runs);
     }
@@ -29,6 +30,7 @@ struct Group {
     IdRange ids;
     std::uint32_t live = 0;
     std::uint32_t only_run = no_id;  ///< Until some of its copies are set apart.
+    IdRange keys;  ///< Where all its copies' keys lie, if one edit gave them; otherwise empty.
 };
 
 /// Each edit checks all that it is given before it changes anything.
@@ -111,7 +113,7 @@ private:
     /// The run itself if all its copies lie in the name's range, or else a new one for those that do.
     std::uint32_t set_apart(std::uint32_t run, const Name& name);
 
-    void drop_keys(IdRange range);
+    void drop_keys(Group& group, IdRange range);
     void follow_moves(const Name& name);
     /// Gives each of the name's runs the motion `motion_of(run)`, and then calls `write(run, range)`.
     template <class MotionOf, class Write>

@@ -23,7 +23,9 @@ template void launch(std::size_t, const RefitLevel<SweptBounds<TriangleBounds>>&
 template void launch(std::size_t, const MeasureTrees&);
 template void launch(std::size_t, const PlaceInstances&);
 template void launch(std::size_t, const AdoptNodes&);
-template void launch(std::size_t, const AnnounceRefit&);
+template void launch(std::size_t, const AnnounceClimbs&);
+template void launch(std::size_t, const RefitNodes&);
+template void launch(std::size_t, const WriteRecords&);
 template void launch(std::size_t, const ClimbAndRefit&);
 template void launch(std::size_t, const InsertStrays&);
 template void launch(std::size_t, const SurveyBoxes&);

@@ -10,7 +10,7 @@ void Contents::set_origin(Vec3d origin) {
              origin.z, max_coordinate);
     }
     has_chosen_origin_ = true;
-    if (!(std::exchange(origin_, origin) == origin)) changes_.placements.add({0, size()});
+    if (!(std::exchange(origin_, origin) == origin)) changes_.boxes.add({0, size()});
 }
 
 void Contents::set_transforms(const Name& name, const GivenTransforms& transforms, std::uint32_t keys) {
@@ -27,8 +27,13 @@ void Contents::set_transforms(const Name& name, const GivenTransforms& transform
     for (const IdRange range : own) {
         const std::size_t first = std::size_t{range.first - name.first} * keys;
         if (!transforms.is_on_device()) transforms_.write(range, transforms, first, keys);
-        changes_.placements.add(range);
-        drop_keys(range);
+        changes_.boxes.add(range);
+        Group& group = groups_[name.group];
+        if (range == group.ids && group.keys.count == range.count * keys && keys > 1) {
+            keys_.write(group.keys, transforms, 0, 1);
+            continue;
+        }
+        drop_keys(group, range);
         if (keys == 1) continue;
         const IdRange places = key_ids_.take(range.count * keys);
         keys_.grow(places.end());
@@ -36,11 +41,13 @@ void Contents::set_transforms(const Name& name, const GivenTransforms& transform
         fill(Field::key_count, range, keys);
         const Span<std::uint32_t> firsts = field(Field::first_key).overwrite(range);
         for (std::uint32_t i = 0; i < range.count; ++i) firsts[i] = places.first + i * keys;
+        if (range == group.ids) group.keys = places;
     }
     follow_moves(name);
 }
 
-void Contents::drop_keys(IdRange range) {
+void Contents::drop_keys(Group& group, IdRange range) {
+    group.keys = {};
     if (key_ids_.end() == 0) return;
     const Span<const std::uint32_t> firsts = field(Field::first_key).on_host(),
                                     counts = field(Field::key_count).on_host();
@@ -62,7 +69,7 @@ void Contents::set_field(const Name& name, Field which, Span<const std::uint32_t
                                        ownership_of(name));
     }
     for (const IdRange range : own) {
-        changes_.placements.add(range);
+        changes_.records.add(range);
         if (is_on_device) continue;
         if (values.size() == 1) {
             fill(which, range, values[0]);

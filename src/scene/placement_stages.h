@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <new>
 
 #include "bvh/living_tree.h"
 #include "bvh/refit.h"
@@ -21,6 +22,11 @@ struct PlacementsView {
     std::array<const std::uint32_t*, field_count> fields;
     TransformsView transforms;  ///< Each copy's first.
     TransformsView keys;        ///< All of them, for copies that have several.
+    bool has_duration = true;
+
+    TETRAY_HD std::uint32_t key_count(std::size_t copy) const {
+        return has_duration ? get(Field::key_count, copy) : 1;
+    }
 
     TETRAY_HD std::uint32_t get(Field field, std::size_t copy) const {
         return fields[static_cast<int>(field)][copy];
@@ -50,23 +56,55 @@ struct RunView {
     std::uint32_t first_instance;
     Vec3d model_origin;
 
+    TETRAY_HD Seat seat_of(std::uint32_t instance) const {
+        const std::uint32_t copy = instance - first_instance;
+        return seats != nullptr ? seats[copy] : Seat{0, copy, copy};
+    }
+
     friend bool operator==(const RunView&, const RunView&) = default;
 };
 
 /// Stands in for a vertex that is not usable, and so shows in the boxes of its copy.
 inline constexpr float broken_coordinate = 1e30F;
 
-/// One item for each chosen copy. One that is removed or cannot be used gets an empty box.
+/// One item for each chosen copy: all but its transform.
+struct WriteRecords {
+    PlacementsView placements;
+    const RunView* runs;
+    Selection chosen;
+    Instance* instances;
+    Identity* identities;
+
+    TETRAY_HD void operator()(std::size_t item) const {
+        const std::uint32_t i = chosen[item], run = placements.get(Field::run, i);
+        if (run == no_id) return void(instances[i] = {});
+        const Seat seat = runs[run].seat_of(i);
+        const LevelView& level = runs[run].levels[seat.level];
+        instances[i] = {.bounds = level.forest.bounds_of(seat.place),
+                        .vertices = level.vertices + seat.place * level.vertices_per_copy * level.keys,
+                        .links = level.forest.links_of(seat.place),
+                        .geometry = level.geometry,
+                        .mask = placements.get(Field::mask, i),
+                        .first_span = placements.get(Field::first_key, i),
+                        .pose_keys = static_cast<std::uint8_t>(level.keys),
+                        .transform_keys = static_cast<std::uint8_t>(placements.key_count(i)),
+                        .culling = static_cast<Culling>(placements.get(Field::culling, i)),
+                        .id = placements.get(Field::id, i)};
+        identities[i] = {&level.motion, seat.poser, placements.get(Field::group, i),
+                         placements.get(Field::material, i)};
+    }
+};
+
+/// One item for each chosen copy: its transforms and its box, which is empty if it is removed or cannot be
+/// used.
 struct PlaceInstances {
     /// Areas of boxes within this stay finite.
     static constexpr float max_world_coordinate = 1e15F;
 
     PlacementsView placements;
     const RunView* runs;
-    bool has_duration;
-
     Selection chosen;
-    Instance* instances;
+    InverseTransform* to_objects;
     RigidSpan* spans;
     Box* boxes;
     LivingTree tree;  ///< Without links if it is about to be built.
@@ -74,12 +112,9 @@ struct PlaceInstances {
     std::uint32_t* left_out_count;
 
     TETRAY_HD void operator()(std::size_t item) const {
-        const std::uint32_t i = chosen[item];
-        const std::uint32_t run = placements.get(Field::run, i);
+        const std::uint32_t i = chosen[item], run = placements.get(Field::run, i);
         Box box;
-        if (run == no_id) {
-            instances[i].geometry = nullptr;
-        } else if (!place(i, runs[run], box)) {
+        if (run != no_id && !place(i, runs[run], box)) {
             box = {};
             left_out[fetch_add(left_out_count, 1)] = i;
         }
@@ -89,55 +124,31 @@ struct PlaceInstances {
 
 private:
     TETRAY_HD bool place(std::uint32_t i, const RunView& run, Box& box) const {
-        const std::uint32_t copy = i - run.first_instance;
-        const Seat seat = run.seats != nullptr ? run.seats[copy] : Seat{0, copy, copy};
-        const LevelView& level = run.levels[seat.level];
+        const Seat seat = run.seat_of(i);
+        const Forest& forest = run.levels[seat.level].forest;
         const Transform to_world = placements.transforms.get(i, run.model_origin);
-        const std::uint32_t keys = has_duration ? placements.get(Field::key_count, i) : 1;
-        const Instance instance{
-            .to_object = InverseTransform(to_world),
-            .bounds = level.forest.bounds_of(seat.place),
-            .vertices = level.vertices + seat.place * level.vertices_per_copy * level.keys,
-            .links = level.forest.links_of(seat.place),
-            .geometry = level.geometry,
-            .mask = placements.get(Field::mask, i),
-            .first_span = keys > 1 ? placements.get(Field::first_key, i) : 0,
-            .pose_keys = static_cast<std::uint8_t>(level.keys),
-            .transform_keys = static_cast<std::uint8_t>(keys),
-            .culling = static_cast<Culling>(placements.get(Field::culling, i)),
-            .id = placements.get(Field::id, i),
-            .motion = &level.motion,
-            .poser = seat.poser,
-            .copies = placements.get(Field::group, i),
-            .material = placements.get(Field::material, i)};
-        instances[i] = instance;
-
-        const auto box_at = [&](const Transform& transform) {
-            Box all;
-            for (std::uint32_t span = 0; span < level.forest.spans; ++span)
-                all.grow(world_box(*level.forest.bounds_of(seat.place, span), transform));
-            return all;
-        };
-        bool is_usable = instance.to_object.is_usable();
-        box = box_at(to_world);
-        if (keys > 1 && is_usable) is_usable = sweep(instance, run, box_at, box);
-        return is_usable && (box.is_empty() || magnitude(box) <= max_world_coordinate);
+        // Made in place: a CPU stalls on copying what it has only just written piece by piece.
+        const InverseTransform& to_object = *new (&to_objects[i]) InverseTransform(to_world);
+        box = world_box(forest, seat.place, to_world);
+        return to_object.is_usable() &&
+               (placements.key_count(i) == 1 || sweep(i, run, forest, seat.place, to_world, box)) &&
+               (box.is_empty() || magnitude(box) <= max_world_coordinate);
     }
 
     /// Writes a copy's spans, and grows the box at its first key to hold all of them.
-    template <class BoxAt>
-    TETRAY_HD bool sweep(const Instance& instance, const RunView& run, const BoxAt& box_at, Box& box) const {
+    TETRAY_HD bool sweep(std::uint32_t i, const RunView& run, const Forest& forest, std::uint32_t place,
+                         Transform from, Box& box) const {
         const auto radius = [](const Box& own, const Transform& to_world) {
             return length(max(to_world.translation() - own.lower, own.upper - to_world.translation()));
         };
-        const std::uint32_t last = instance.first_span + instance.transform_keys - 1;
-        Transform from = placements.keys.get(instance.first_span, run.model_origin);
+        const std::uint32_t first = placements.get(Field::first_key, i),
+                            last = first + placements.key_count(i) - 1;
         Box from_box = box;
-        for (std::uint32_t key = instance.first_span; key < last; ++key) {
+        for (std::uint32_t key = first; key < last; ++key) {
             const Transform to = placements.keys.get(key + 1, run.model_origin);
             const RigidSpan span = spans[key] = RigidSpan(from, to);
             if (!span.is_usable()) return false;
-            const Box to_box = box_at(to);
+            const Box to_box = world_box(forest, place, to);
             if (to_box.is_empty()) continue;
             const float reach = max(radius(from_box, from), radius(to_box, to)), bulge = span.bulge(reach);
             const Box both = joined(from_box, to_box);
@@ -146,35 +157,51 @@ private:
             from = to;
             from_box = to_box;
         }
-        spans[last] = {};
-        spans[last].first = InverseTransform(from);
-        return spans[last].is_usable();
+        const RigidSpan end = spans[last] = RigidSpan(from);
+        return end.is_usable();
+    }
+
+    static TETRAY_HD Box world_box(const Forest& forest, std::uint32_t place, const Transform& to_world) {
+        Box all;
+        for (std::uint32_t span = 0; span < forest.spans; ++span)
+            all.grow(world_box(*forest.bounds_of(place, span), to_world));
+        return all;
     }
 
     /// Transforms each child's box, which is tighter than transforming the box around them. It is boundless
     /// for a broken pose.
     static TETRAY_HD Box world_box(const NodeBounds& root, const Transform& to_world) {
-        std::array<Packed, 3> axes, reaches;
-        for (int i = 0; i < 3; ++i) {
-            axes[i] = pack({to_world.linear_row(0)[i], to_world.linear_row(1)[i], to_world.linear_row(2)[i]});
-            reaches[i] = max(axes[i], -axes[i]);
+        // An absent child gives an infinity that loses, or NaN, which `min` and `max` drop from their first
+        // place.
+        const auto least = [&root](Vec3 row) {
+            const auto& x = root.planes[0][row.x < 0 ? 1 : 0];
+            const auto& y = root.planes[1][row.y < 0 ? 1 : 0];
+            const auto& z = root.planes[2][row.z < 0 ? 1 : 0];
+            const auto four = [&](int i) {
+                return load_quad(&x[i]) * row.x + load_quad(&y[i]) * row.y + load_quad(&z[i]) * row.z;
+            };
+            return min(four(0), min(four(4), Quad{infinity, infinity, infinity, infinity}));
+        };
+        const auto corner = [&](float sign) {
+            return to_vec3(least_of_each(least(to_world.linear_row(0) * sign),
+                                         least(to_world.linear_row(1) * sign),
+                                         least(to_world.linear_row(2) * sign))) *
+                       sign +
+                   to_world.translation();
+        };
+        Quad lowest{0, 0, 0, 0};
+        for (const auto& [lower, upper] : root.planes) {
+            lowest = min(min(min(load_quad(&lower[0]), load_quad(&lower[4])), lowest),
+                         max(load_quad(&upper[0]), load_quad(&upper[4])) * -1.0F);
         }
-        auto box = PackedBox::empty();
-        float scale = 0;
-        for (int child = 0; child < node_width; ++child) {
-            const Box part = root.get(child);
-            if (part.is_empty()) continue;
-            PackedBox moved{pack(to_world.translation()), pack(to_world.translation())};
-            for (int i = 0; i < 3; ++i) {
-                const Packed from = axes[i] * part.lower[i], to = axes[i] * part.upper[i];
-                moved = {moved.lower + min(from, to), moved.upper + max(from, to)};
-                scale = max(scale, max(-part.lower[i], part.upper[i]));
-            }
-            box.grow(moved);
-        }
+        const float scale = -to_vec3(least_of_each(lowest, lowest, lowest)).x;
         if (scale > 2 * max_coordinate) return {Box{}.upper, Box{}.lower};
-        return pad(box.unpacked(), max_abs(to_vec3(reaches[0] + reaches[1] + reaches[2])) * scale +
-                                       max_abs(to_world.translation()));
+        const auto reach = [&](int i) {
+            const Vec3 row = to_world.linear_row(i);
+            return abs(row.x) + abs(row.y) + abs(row.z);
+        };
+        return pad({corner(1), corner(-1)},
+                   max(reach(0), max(reach(1), reach(2))) * scale + max_abs(to_world.translation()));
     }
 };
 

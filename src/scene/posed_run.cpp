@@ -31,7 +31,7 @@ void PosedRun::prepare(CommitWork& work, const Layout& layout, Seating seating) 
     seating_ = std::move(seating);
     if (has_new_seats) {
         seats_.assign(seating_.seats);
-        work.changes.placements.add(own.ids);
+        work.changes.records.add(own.ids);
     }
     tetrahedra_ = 0;
     const auto add_tetrahedra = [&](std::uint32_t level, std::size_t copies) {
@@ -183,12 +183,12 @@ void PosedRun::refit(CommitWork& work) {
         work.stats.posed += copies.count;
         work.stats.keys = std::max(work.stats.keys, keys_);
         if (!seating_.seats.empty()) {
-            work.changes.placements.add(own.ids);
+            work.changes.boxes.add(own.ids);
         } else if (copies.list == nullptr) {
-            work.changes.placements.add({own.ids.first + copies.first, copies.count});
+            work.changes.boxes.add({own.ids.first + copies.first, copies.count});
         } else {
             for (std::uint32_t i = 0; i < copies.count; ++i)
-                work.changes.placements.add({own.ids.first + copies[i], 1});
+                work.changes.boxes.add({own.ids.first + copies[i], 1});
         }
     }
     refits_ += has_refitted ? 1 : 0;
@@ -215,7 +215,7 @@ RunView PosedRun::publish(CommitWork& work) {
     if (!std::ranges::equal(views, views_, reads_alike)) {
         views_ = std::move(views);
         device_views_.assign(views_);
-        work.changes.placements.add(own.ids);
+        work.changes.records.add(own.ids);
     }
     return {device_views_.data(), seating_.seats.empty() ? nullptr : seats_.data(), own.ids.first,
             work.contents.asset_of(own).asset.model().origin};

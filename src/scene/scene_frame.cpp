@@ -18,7 +18,7 @@ const LevelView* rigid_view(const Backend& backend, SceneAsset& asset, std::uint
 
 SceneFrame::SceneFrame(const Contents& contents)
     : device_(contents.device()), run_views_(device_.backend()), top_tree_(device_.backend()) {
-    changes_.placements.add({0, contents.size()});
+    changes_.records.add({0, contents.size()});
     changes_.runs.add({0, contents.runs().size()});
 }
 
@@ -33,11 +33,12 @@ void SceneFrame::follow_options(Contents& contents, const CommitOptions& options
     }
     const bool has_other_keys =
         (options.duration != 0) != (options_.duration != 0) && contents.key_count() != 0;
-    if (has_other_keys) changes_.placements.add({0, contents.size()});
+    if (has_other_keys) changes_.records.add({0, contents.size()});
+    changes_.boxes.add(changes_.records);
     if (options.viewpoint != options_.viewpoint) {
         changes_.runs.add({0, contents.runs().size()});
     } else if (options.viewpoint) {
-        for (const IdRange range : changes_.placements.ranges()) {
+        for (const IdRange range : changes_.boxes.ranges()) {
             for (const std::uint32_t run : range.of(contents.field(Field::run).on_host())) {
                 if (run != no_id) changes_.runs.add({run, 1});
             }
@@ -75,7 +76,7 @@ PosedRun* SceneFrame::prepare_run(CommitWork& work, std::uint32_t index) {
 void SceneFrame::publish(CommitWork& work, std::uint32_t index, const RunView& view) {
     if (run_views_.on_host()[index] == view) return;
     run_views_.overwrite({index, 1}).front() = view;
-    changes_.placements.add(work.contents.runs()[index].ids);
+    changes_.records.add(work.contents.runs()[index].ids);
 }
 
 CommitStats SceneFrame::catch_up(Contents& contents, const CommitOptions& options) {
@@ -112,7 +113,7 @@ CommitStats SceneFrame::catch_up(Contents& contents, const CommitOptions& option
     }
     end_stage(stats.refit_ms);
 
-    top_tree_.update(contents, run_views_.on_device(), options.duration != 0, changes_.placements, stats);
+    top_tree_.update(contents, run_views_.on_device(), options.duration != 0, changes_, stats);
     device_.backend().synchronize();
     stats.top_ms = stopwatch.lap();
 

@@ -5,27 +5,26 @@
 
 namespace tetray {
 
-DeviceArray<NodeLinks> build_by_area(const Backend& backend, const DeviceArray<Box>& boxes) {
-    std::vector<Box> present = boxes.download();
+BuiltLinks build_by_area(const Backend& backend, const DeviceArray<Box>& boxes) {
+    const std::vector<Box> downloaded = backend.is_host() ? std::vector<Box>() : boxes.download();
+    Span<const Box> all = backend.is_host() ? boxes.span() : Span(downloaded);
+    std::vector<Box> present;
     std::vector<std::uint32_t> leaves;
-    leaves.reserve(present.size());
-    for (std::uint32_t i = 0; i < present.size(); ++i) {
-        if (present[i].is_empty()) continue;
-        present[leaves.size()] = present[i];
-        leaves.push_back(i);
-    }
-    ClusteredTopology tree = build_tree(Span(present).first(leaves.size()), LeafRule{});
-    for (NodeLinks& node : tree.topology.nodes) {
-        for (Link& link : node.children) {
-            if (link != no_child && is_leaf(link)) link = leaf_flag | leaves[tree.primitives[index_of(link)]];
+    if (std::ranges::any_of(all, [](const Box& box) { return box.is_empty(); })) {
+        for (std::uint32_t i = 0; i < all.size(); ++i) {
+            if (all[i].is_empty()) continue;
+            present.push_back(all[i]);
+            leaves.push_back(i);
         }
+        all = present;
     }
+    Topology tree = build_tree(all, leaves);
     DeviceArray<NodeLinks> links(backend);
-    links.assign(tree.topology.nodes);
-    return links;
+    links.assign(tree.nodes);
+    return {std::move(links), std::move(tree.level_starts)};
 }
 
-DeviceArray<NodeLinks> build_by_codes(const Backend& backend, Span<const Box> boxes) {
+BuiltLinks build_by_codes(const Backend& backend, Span<const Box> boxes) {
     DeviceArray<MortonReport> report(backend);
     DeviceArray<std::uint64_t> codes(backend);
     DeviceArray<std::uint32_t> leaves(backend);
@@ -41,14 +40,17 @@ DeviceArray<NodeLinks> build_by_codes(const Backend& backend, Span<const Box> bo
     backend.sort(codes.span(), leaves.span());
     const NodeLinks root{{0, report.download().front().leaf_count}};
     backend.copy(links.data(), &root, sizeof root);
-    std::uint32_t count = 1;
-    for (std::uint32_t first = 0, level = 0; first < count; ++level) {
-        backend.for_each(count - first, DivideByCodes{codes.data(), leaves.data(), links.data(),
-                                                      report.data(), first, static_cast<int>(level)});
-        first = std::exchange(count, 1 + report.download().front().later_nodes);
+    std::vector<std::uint32_t> starts{0, 1};
+    for (int level = 0;; ++level) {
+        backend.for_each(
+            starts[level + 1] - starts[level],
+            DivideByCodes{codes.data(), leaves.data(), links.data(), report.data(), starts[level], level});
+        const std::uint32_t count = 1 + report.download().front().later_nodes;
+        if (count == starts.back()) break;
+        starts.push_back(count);
     }
-    links.cut(count);
-    return links;
+    links.cut(starts.back());
+    return {std::move(links), std::move(starts)};
 }
 
 }  // namespace tetray

@@ -6,10 +6,15 @@
 
 namespace tetray {
 
+struct BuiltLinks {
+    DeviceArray<NodeLinks> nodes;
+    std::vector<std::uint32_t> level_starts;
+};
+
 /// By the surface area heuristic, on the host.
-DeviceArray<NodeLinks> build_by_area(const Backend& backend, const DeviceArray<Box>& boxes);
+BuiltLinks build_by_area(const Backend& backend, const DeviceArray<Box>& boxes);
 
 /// By Morton codes, on the device.
-DeviceArray<NodeLinks> build_by_codes(const Backend& backend, Span<const Box> boxes);
+BuiltLinks build_by_codes(const Backend& backend, Span<const Box> boxes);
 
 }  // namespace tetray

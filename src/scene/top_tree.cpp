@@ -7,7 +7,7 @@ namespace {
 
 /// The limits at which a rebuild is due: see "A living scene" in docs/performance.md. The last two are shares
 /// of the copies: those that have come and gone since the last build, and those that need a place at once.
-constexpr float most_inflation = 1.12F;
+constexpr float most_inflation = 1.09F;
 constexpr double most_turnover = 0.125, most_strays = 0.0625;
 
 /// With more changed copies than this share, it is quicker to refit every node than to find theirs.
@@ -22,6 +22,8 @@ constexpr std::size_t least_quick_size = 1024, most_host_size = 32'768;
 TopTree::TopTree(const Backend& backend)
     : backend_(backend),
       instances_(backend),
+      to_objects_(backend),
+      identities_(backend),
       spans_(backend),
       boxes_(backend),
       homes_(backend),
@@ -42,13 +44,21 @@ LivingTree TopTree::tree() const {
 
 SceneView TopTree::view(double duration) const {
     const bool is_alone = instances_.size() == 1 && !report_.tree.bounds.is_empty();
-    return {links_.data(), bounds_.data(),           instances_.span(),
-            spans_.data(), is_alone ? leaf_flag : 0, duration != 0 ? static_cast<float>(1 / duration) : 0};
+    return {links_.data(),
+            bounds_.data(),
+            instances_.span(),
+            to_objects_.data(),
+            identities_.data(),
+            spans_.data(),
+            is_alone ? leaf_flag : 0,
+            duration != 0 ? static_cast<float>(1 / duration) : 0};
 }
 
 void TopTree::make_room(const Contents& contents) {
     const std::size_t known = homes_.size(), size = contents.size();
     instances_.grow(size);
+    to_objects_.grow(size);
+    identities_.grow(size);
     boxes_.grow(size);
     homes_.grow(size);
     backend_.fill(homes_.data() + known, no_node & 0xFF, (size - known) * sizeof(std::uint32_t));
@@ -56,28 +66,35 @@ void TopTree::make_room(const Contents& contents) {
     newly_left_out_.resize(size);
 }
 
-void TopTree::update(Contents& contents, const RunView* runs, bool has_duration, IdSet& changed,
+void TopTree::place(Contents& contents, const RunView* runs, bool has_duration, Changes& changes) {
+    make_room(contents);
+    if (has_duration) spans_.grow(contents.key_count());
+    PlacementsView placements = contents.placements_on_device();
+    placements.has_duration = has_duration;
+    chosen_.choose(changes.records.ranges());
+    backend_.for_each(chosen_.size(), WriteRecords{placements, runs, chosen_.on_device(), instances_.data(),
+                                                   identities_.data()});
+    chosen_.choose(changes.boxes.ranges());
+    backend_.for_each(chosen_.size(),
+                      PlaceInstances{placements, runs, chosen_.on_device(), to_objects_.data(), spans_.data(),
+                                     boxes_.data(), tree(), newly_left_out_.data(),
+                                     &device_report_.data()->left_out_count});
+}
+
+void TopTree::update(Contents& contents, const RunView* runs, bool has_duration, Changes& changes,
                      CommitStats& stats) {
     const bool has_tree = links_.size() != 0;
-    if (!changed.is_empty() || !has_tree) {
-        make_room(contents);
-        if (has_duration) spans_.grow(contents.key_count());
-        chosen_.choose(changed.ranges());
-        backend_.for_each(
-            chosen_.size(),
-            PlaceInstances{contents.placements_on_device(), runs, has_duration, chosen_.on_device(),
-                           instances_.data(), spans_.data(), boxes_.data(), tree(), newly_left_out_.data(),
-                           &device_report_.data()->left_out_count});
+    changes.boxes.add(changes.records);
+    if (!changes.boxes.is_empty() || !has_tree) {
+        place(contents, runs, has_duration, changes);
         stats.placed = chosen_.size();
         const std::size_t leaves = contents.live_copies();
         if (has_tree) {
-            refit(chosen_.size() > most_traced_changes * static_cast<double>(leaves)
-                      ? RefitStarts{{.count = report_.tree.node_count}}
-                      : RefitStarts{chosen_.on_device(), homes_.data()},
-                  false);
+            const bool are_many = chosen_.size() > most_traced_changes * static_cast<double>(leaves);
+            are_many ? refit_all() : climb({chosen_.on_device(), homes_.data()});
         }
         hear_report();
-        note_left_out(changed.ranges());
+        note_left_out(changes.boxes.ranges());
         stats.top_rebuilt = !has_tree || !insert_strays(leaves, stats) || inflation() > most_inflation;
         if (stats.top_rebuilt) {
             rebuild(leaves);
@@ -105,9 +122,18 @@ void TopTree::note_left_out(Span<const IdRange> placed) {
     backend_.set_to_zero(&device_report_.data()->left_out_count, sizeof report_.left_out_count);
 }
 
-void TopTree::refit(RefitStarts starts, bool follows_insertion) const {
-    backend_.for_each(starts.chosen.count, AnnounceRefit{tree(), starts});
-    backend_.for_each(starts.chosen.count, ClimbAndRefit{tree(), starts, follows_insertion});
+void TopTree::climb(Climbs climbs, bool follows_insertion) const {
+    backend_.for_each(climbs.chosen.count, AnnounceClimbs{states_.data(), climbs});
+    backend_.for_each(climbs.chosen.count, ClimbAndRefit{{tree(), follows_insertion}, climbs});
+}
+
+void TopTree::refit_all() const {
+    const std::uint32_t built = level_starts_.back();
+    climb({{nullptr, built, report_.tree.node_count - built}, nullptr, built});
+    for (std::size_t level = level_starts_.size() - 1; level-- > 0;) {
+        const std::uint32_t first = level_starts_[level], count = level_starts_[level + 1] - first;
+        backend_.for_each(count, RefitNodes{{tree()}, first, count});
+    }
 }
 
 bool TopTree::insert_strays(std::size_t leaves, CommitStats& stats) {
@@ -122,7 +148,7 @@ bool TopTree::insert_strays(std::size_t leaves, CommitStats& stats) {
     backend_.set_to_zero(&tree().report->stray_count, sizeof count);
     hear_report();
     if (report_.tree.node_count > links_.size()) return false;
-    refit({{strays_.data(), 0, count}}, true);
+    climb({{strays_.data(), 0, count}}, true);
     hear_report();
     stats.top_inserted = count;
     return true;
@@ -133,7 +159,7 @@ void TopTree::rebuild(std::size_t leaves) {
     const bool is_quick = leaves > (did_not_last         ? least_quick_size
                                     : backend_.is_host() ? max_instances
                                                          : most_host_size);
-    const DeviceArray<NodeLinks> links =
+    auto [links, level_starts] =
         is_quick ? build_by_codes(backend_, boxes_.span()) : build_by_area(backend_, boxes_);
     // With room for insertions. Mostly it depends only on the number of copies, so that rebuilds do not
     // change it.
@@ -148,14 +174,16 @@ void TopTree::rebuild(std::size_t leaves) {
     report_ = {{.node_count = count}};
     device_report_.assign({&report_, 1});
     backend_.for_each(count, AdoptNodes{tree()});
-    refit({{.count = count}}, false);
+    level_starts_ = std::move(level_starts);
+    refit_all();
     hear_report();
     insertions_ = refits_ = 0;
 }
 
 std::size_t TopTree::bytes() const {
-    return instances_.bytes() + spans_.bytes() + boxes_.bytes() + homes_.bytes() + strays_.bytes() +
-           newly_left_out_.bytes() + links_.bytes() + bounds_.bytes() + states_.bytes();
+    return instances_.bytes() + to_objects_.bytes() + identities_.bytes() + spans_.bytes() + boxes_.bytes() +
+           homes_.bytes() + strays_.bytes() + newly_left_out_.bytes() + links_.bytes() + bounds_.bytes() +
+           states_.bytes();
 }
 
 }  // namespace tetray

@@ -13,7 +13,7 @@ public:
     explicit TopTree(const Backend& backend);
 
     /// Places the changed copies, and refits, mends or rebuilds the tree.
-    void update(Contents& contents, const RunView* runs, bool has_duration, IdSet& changed,
+    void update(Contents& contents, const RunView* runs, bool has_duration, Changes& changes,
                 CommitStats& stats);
 
     SceneView view(double duration) const;
@@ -30,14 +30,18 @@ private:
     void make_room(const Contents& contents);
     void hear_report();
     void note_left_out(Span<const IdRange> placed);
-    void refit(RefitStarts starts, bool follows_insertion) const;
+    void place(Contents& contents, const RunView* runs, bool has_duration, Changes& changes);
+    void climb(Climbs climbs, bool follows_insertion = false) const;
+    void refit_all() const;
     /// False if that would not do, and the tree must be rebuilt.
     bool insert_strays(std::size_t leaves, CommitStats& stats);
-    float inflation() const { return 1 + report_.tree.growth / static_cast<float>(report_.tree.node_count); }
+    float inflation() const { return 1 + report_.tree.growth; }
     void rebuild(std::size_t leaves);
 
     const Backend& backend_;
     DeviceArray<Instance> instances_;
+    DeviceArray<InverseTransform> to_objects_;
+    DeviceArray<Identity> identities_;
     DeviceArray<RigidSpan> spans_;
     DeviceArray<Box> boxes_;
     DeviceArray<std::uint32_t> homes_, strays_, newly_left_out_;
@@ -47,6 +51,7 @@ private:
     DeviceArray<Report> device_report_;
     Chosen chosen_;
 
+    std::vector<std::uint32_t> level_starts_;  ///< As built. Later nodes come after these.
     Report report_{};
     std::set<std::uint32_t> left_out_;
     std::size_t insertions_ = 0, refits_ = 0;  ///< Since the last build.

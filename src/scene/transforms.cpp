@@ -12,8 +12,12 @@ bool lies_on_device(const Backend& backend, const void* data, std::size_t size) 
 }
 
 bool is_sound(const Transform& transform) {
-    return is_in_range(transform.linear_row(0)) && is_in_range(transform.linear_row(1)) &&
-           is_in_range(transform.linear_row(2)) && InverseTransform(transform).is_usable();
+    // Nearly all have modest entries and a clear determinant, and so an inverse well within range.
+    const Vec3 x = transform.linear_row(0), y = transform.linear_row(1), z = transform.linear_row(2);
+    const float squares = dot(x, x) + dot(y, y) + dot(z, z);
+    if (squares < 1e4F && abs(dot(x, cross(y, z))) > 1e-6F + 1e-3F * squares)
+        return is_in_range(transform.translation());
+    return is_in_range(x) && is_in_range(y) && is_in_range(z) && InverseTransform(transform).is_usable();
 }
 
 bool mirrors(const Transform& a, const Transform& b) {

@@ -16,6 +16,8 @@ struct TransformsView {
     /// From coordinates relative to the model's origin to ones relative to the scene's.
     TETRAY_HD Transform get(std::size_t index, Vec3d model_origin) const {
         Transform result = rounded[index];
+        if (remainders == nullptr && dot(scene_origin, scene_origin) + dot(model_origin, model_origin) == 0)
+            return result;
         const Vec3d remainder = remainders != nullptr ? to_double(remainders[index]) : Vec3d{0, 0, 0};
         for (int row = 0; row < 3; ++row) {
             const double shift = dot(to_double(result.linear_row(row)), model_origin) - scene_origin[row];

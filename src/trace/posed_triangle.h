@@ -16,6 +16,7 @@ namespace tetray {
 struct Moment {
     const Instance& instance;
     const MotionView& motion;
+    std::uint32_t poser;
     PosedVertices vertices;
 };
 
@@ -74,7 +75,7 @@ TETRAY_HD Vec3 mesh_shading_normal(const Moment& moment, std::uint32_t key, cons
     const DriversView& drivers = motion.drivers;
     const RestView& rest = motion.rest;
     const Triangle& triangle = rest.mesh.triangles[hit.triangle];
-    const std::size_t copy = moment.instance.poser;
+    const std::size_t copy = moment.poser;
     const auto blend_vertices = [&](const auto& of) {
         return interpolate(of(triangle[0]), of(triangle[1]), of(triangle[2]), hit.u, hit.v);
     };

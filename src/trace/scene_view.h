@@ -60,23 +60,25 @@ struct PosedVertices {
 
 struct MotionView;
 
-/// Traversal reads only the members before `id`.
+/// What only surfaces need of a copy.
+struct Identity {
+    const MotionView* motion;
+    std::uint32_t poser;  ///< Whose wind and rig bent it, by the count of `motion`.
+    std::uint32_t copies;
+    std::uint32_t material;
+};
+
+/// What rays need of a copy, besides its transform.
 struct alignas(16) Instance {
-    InverseTransform to_object;  ///< At the first key.
-    const NodeBounds* bounds;    ///< In object space, for each span from one of `pose_keys` to the next.
-    const Vec3* vertices;        ///< With the keys of each side by side.
+    const NodeBounds* bounds;  ///< In object space, for each span from one of `pose_keys` to the next.
+    const Vec3* vertices;      ///< With the keys of each side by side.
     const NodeLinks* links;
     const GeometryView* geometry;  ///< Null if the copy is removed.
     std::uint32_t mask;
     std::uint32_t first_span;  ///< With several `transform_keys`, each has one of `SceneView::spans`.
     std::uint8_t pose_keys, transform_keys;
     Culling culling;
-
     std::uint32_t id;
-    const MotionView* motion;
-    std::uint32_t poser;  ///< Whose wind and rig bent it, by the count of `motion`.
-    std::uint32_t copies;
-    std::uint32_t material;
 
     TETRAY_HD bool has_keys() const { return (pose_keys | transform_keys) > 1; }
 
@@ -95,12 +97,16 @@ struct SceneView {
     const NodeLinks* links;
     const NodeBounds* bounds;
     Span<const Instance> instances;
+    const InverseTransform*
+        to_objects;  ///< At the first key. They lie apart, since they change far more often.
+    const Identity* identities;
     const RigidSpan* spans;
     Link root;               ///< Node 0, or the only copy.
     float inverse_duration;  ///< 0 in a frame of one instant, where no copy has keys.
 
-    TETRAY_HD InverseTransform to_object_at(const Instance& instance, float phase) const {
-        if (instance.transform_keys == 1) return instance.to_object;
+    TETRAY_HD InverseTransform to_object_at(std::uint32_t copy, float phase) const {
+        const Instance& instance = instances[copy];
+        if (instance.transform_keys == 1) return to_objects[copy];
         const KeyTime<float> time(phase, instance.transform_keys);
         return spans[instance.first_span + static_cast<std::uint32_t>(time.key)].at(time.fraction);
     }

@@ -49,22 +49,27 @@ struct ObjectRay {
     int culled;
 };
 
-/// False if the ray cannot see the copy. Without `MayHaveKeys`, the time is not read.
-template <bool MayHaveKeys>
-TETRAY_HD bool enter_instance(const SceneView& scene, const Instance& instance, Vec3 origin, Vec3 direction,
-                              const Ray& source, ObjectRay& ray) {
-    std::array local{instance.to_object.point(origin), instance.to_object.vector(direction)};
+/// False if the ray cannot see the copy. Without `MayHaveKeys`, the time is not read. `load` reads a record
+/// of the scene.
+template <bool MayHaveKeys, class Load>
+TETRAY_HD bool enter_instance(const SceneView& scene, std::uint32_t copy, const Instance& instance,
+                              Vec3 origin, Vec3 direction, const Ray& source, const Load& load,
+                              ObjectRay& ray) {
+    const float phase = MayHaveKeys ? phase_of(source.time, scene.inverse_duration) : 0;
     ray.bounds = instance.bounds;
     ray.vertices = {instance.vertices, 1, 0};
-    if (MayHaveKeys && instance.has_keys()) {
-        const float phase = phase_of(source.time, scene.inverse_duration);
+    if (MayHaveKeys && instance.pose_keys > 1) {
         ray.vertices = instance.vertices_at(phase);
         ray.bounds = instance.bounds_from(static_cast<std::uint32_t>(ray.vertices.first - instance.vertices));
-        if (instance.transform_keys > 1) {
-            const KeyTime<float> time(phase, instance.transform_keys);
-            const RigidSpan span = scene.spans[instance.first_span + static_cast<std::uint32_t>(time.key)];
-            local = span.undo_ray(time.fraction, origin, direction);
-        }
+    }
+    std::array<Vec3, 2> local;
+    if (MayHaveKeys && instance.transform_keys > 1) {
+        const KeyTime<float> time(phase, instance.transform_keys);
+        local = load(scene.spans[instance.first_span + static_cast<std::uint32_t>(time.key)])
+                    .undo_ray(time.fraction, origin, direction);
+    } else {
+        const InverseTransform& to_object = load(scene.to_objects[copy]);
+        local = {to_object.point(origin), to_object.vector(direction)};
     }
     ray.space = {local[0], local[1], dominant_axis_of(local[1])};
     ray.culled = culled_winding(instance.culling, ray.space.shear.z);

@@ -42,11 +42,12 @@ struct FindSurfaces {
         hit.triangle = source.triangle;
         hit.u = source.u;
         hit.v = source.v;
-        const MotionView& motion = *instance.motion;
+        const Identity& identity = scene.identities[hit.instance];
+        const MotionView& motion = *identity.motion;
         const float phase = phase_of(hit.time, scene.inverse_duration);
-        const InverseTransform to_object = scene.to_object_at(instance, phase);
+        const InverseTransform to_object = scene.to_object_at(hit.instance, phase);
         const Transform to_world = to_object.forward();
-        const Moment moment{instance, motion, instance.vertices_at(phase)};
+        const Moment moment{instance, motion, identity.poser, instance.vertices_at(phase)};
         const PosedTriangle posed =
             instance.geometry->is_cage ? pose_cage_triangle(moment, hit) : pose_mesh_triangle(moment, hit);
         const auto& [a, b, c] = posed.corners;
@@ -59,7 +60,8 @@ struct FindSurfaces {
                                   max(length(to_world.linear_row(1)), length(to_world.linear_row(2))));
         float size =
             max_abs(position) + stretch * (magnitude(posed.support) + extent.x + extent.y + extent.z);
-        if (instance.transform_keys > 1) size = turning_error * (size + max_abs(instance.to_object.origin));
+        if (instance.transform_keys > 1)
+            size = turning_error * (size + max_abs(scene.to_objects[hit.instance].origin));
         const float step = inward_step * size;
 
         const Vec3 normal = normalize(to_object.forward_normal(posed.normal));
@@ -73,10 +75,10 @@ struct FindSurfaces {
                                                   : normal,
                 .uv = motion.rest.mesh.uv(source),
                 .color = motion.rest.mesh.color(source),
-                .copies = instance.copies,
+                .copies = identity.copies,
                 .asset = motion.asset,
                 .material = motion.rest.mesh.material(hit.triangle),
-                .material_override = instance.material,
+                .material_override = identity.material,
                 .clearance =
                     outward_step * size + posed.roughness * abs(dot(to_world.vector(posed.normal), normal)),
                 .time = hit.time};

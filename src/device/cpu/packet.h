@@ -170,8 +170,10 @@ private:
         instance_ = index_of(current_);
         const Instance& copy = scene.instances[instance_];
         Tree& tree = trees_[1];
-        std::array ray{copy.to_object.point(rays_.scaled.origin),
-                       copy.to_object.vector(rays_.scaled.direction)};
+        const InverseTransform& to_object = scene.to_objects[instance_];
+        std::array<Vector3<WideFloat>, 2> ray;
+        if (copy.transform_keys == 1)
+            ray = {to_object.point(rays_.scaled.origin), to_object.vector(rays_.scaled.direction)};
         vertices_ = copy.vertices;
         floats_per_vertex_ = 3 * std::size_t{copy.pose_keys};
         is_between_keys_ = false;

@@ -5,6 +5,7 @@
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "device/cpu/lane_tests.h"
 #include "device/cpu/search.h"
@@ -105,7 +106,9 @@ struct alignas(64) Walk {
         instance = index_of(current);
         const Instance& copy = scene.instances[instance];
         ObjectRay object_ray;
-        if (!enter_instance<true>(scene, copy, origin, direction, source, object_ray)) return;
+        if (!enter_instance<true>(scene, instance, copy, origin, direction, source, std::identity(),
+                                  object_ray))
+            return;
         geometry = copy.geometry;
         vertices = object_ray.vertices;
         culled = object_ray.culled;

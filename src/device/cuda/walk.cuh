@@ -166,9 +166,10 @@ public:
     template <bool HasKeys>
     TETRAY_DEVICE void enter(const SceneView& scene, const Ray& source) {
         const Instance instance = load_wide(scene.instances[current_]);
+        const auto load = [](const auto& record) { return load_wide(record); };
         ObjectRay object_ray;
-        if (!enter_instance<HasKeys>(scene, instance, source.origin, source.direction * ray_.scale, source,
-                                     object_ray)) {
+        if (!enter_instance<HasKeys>(scene, current_, instance, source.origin, source.direction * ray_.scale,
+                                     source, load, object_ray)) {
             return advance(scene);
         }
         set_siblings_aside();
