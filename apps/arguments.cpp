@@ -76,7 +76,7 @@ void add_scene_options(CLI::App& app, SceneArguments& scene) {
                        fmt::join(builtin_scene_names(), ", ")))
         ->required()
         ->type_name("");
-    add_number(app, "--time", scene.time, time_limits, "Seconds on the clock of wind and clips [0]");
+    add_number(app, "--time", scene.time, time_limits, "Seconds on the clock of all motion [0]");
     app.add_option("--device", scene.device, "Where to pose and trace; only auto falls back [auto]")
         ->transform(CLI::IsMember({"auto", "cpu", "cuda", "vulkan"}, CLI::ignore_case));
     add_number(app, "--threads", scene.threads, thread_limits, "CPU threads; 0 uses every core [0]");
@@ -105,6 +105,8 @@ void add_options(CLI::App& app, RenderCommand& command) {
             ->excludes("--time");
     add_number(app, "--fps", command.fps, fps_limits, fmt::format("Frames per second [{}]", command.fps))
         ->needs(frames);
+    add_number(app, "--shutter", command.shutter, shutter_limits,
+               "Seconds of motion blur, from the frame's time on [the scene's, or 0]");
     app.add_option_function<std::string>(
            "--size", [&options](const std::string& text) { read_size(text, options); },
            fmt::format("In pixels [{}x{}]", options.width, options.height))

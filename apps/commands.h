@@ -31,6 +31,7 @@ struct RenderCommand {
     std::string output;
     std::optional<FrameRange> frames;
     double fps = 30;
+    std::optional<double> shutter;
     RenderOptions options;
     std::optional<float> lod_pixels;
     bool shows_error = false;

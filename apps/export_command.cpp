@@ -36,11 +36,12 @@ void ExportCommand::run() const {
     OpenScene opened = open_scene(scene, open_device(scene), {output});
     check_before_posing(*this, opened.animated.scene());
     CommitTimes times;
-    times.add(opened.animated.pose(scene.time.value_or(0)));
+    const double time = scene.time.value_or(0);
+    times.add(opened.animated.pose(time));
 
     Stopwatch stopwatch;
     const MeshSize size =
-        save_posed(opened.animated.scene(), cage ? &Copies::posed_cage : &Copies::posed_mesh, output);
+        save_posed(opened.animated, time, cage ? &Copies::posed_cage : &Copies::posed_mesh, output);
     times.print(scene, opened, "write", stopwatch.lap());
     print_line(stderr, "mesh",
                fmt::format("{} triangles on {} vertices, in {}", grouped(size.triangles),

@@ -32,7 +32,7 @@ OpenScene open_scene(const SceneArguments& arguments, const Device& device, cons
     const double load_ms = stopwatch.lap();
     check_distinct(outputs, description.files);
     for (ObjectDescription& object : description.objects) override_options(arguments, object.bake);
-    return {AnimatedScene(description, device), description.lighting, load_ms};
+    return {AnimatedScene(description, device), description.lighting, description.shutter, load_ms};
 }
 
 void check_distinct(const Paths& outputs, const Paths& inputs) {

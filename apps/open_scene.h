@@ -20,6 +20,7 @@ Device open_device(const SceneArguments& arguments);
 struct OpenScene {
     AnimatedScene animated;
     Lighting lighting;
+    double shutter = 0;
     double load_ms = 0;
 };
 

@@ -12,6 +12,9 @@
 namespace tetray::cli {
 namespace {
 
+/// A shorter shutter blurs nothing.
+constexpr double least_duration = 1e-9;
+
 /// The pictures that a command makes: one, or a numbered sequence.
 class Shots {
 public:
@@ -106,10 +109,11 @@ void RenderCommand::run() const {
     const Camera camera =
         opened.animated.camera(static_cast<float>(options.width) / static_cast<float>(options.height));
 
-    std::optional<Viewpoint> viewpoint;
+    CommitOptions frame{.duration = shutter.value_or(opened.shutter)};
+    if (frame.duration < least_duration) frame.duration = 0;
     if (lod_pixels) {
-        viewpoint = camera.viewpoint(options.width, options.height);
-        viewpoint->max_pixels = *lod_pixels;
+        frame.viewpoint = camera.viewpoint(options.width, options.height);
+        frame.viewpoint->max_pixels = *lod_pixels;
     }
     std::optional<ErrorView> errors;
     if (shows_error) errors.emplace(opened.animated.scene(), camera);
@@ -120,7 +124,7 @@ void RenderCommand::run() const {
     {
         Progress progress(fmt::format("Rendering on {}", name_of(device.info().kind)));
         for (std::size_t shot = 0; shot < shots.size(); ++shot) {
-            times.add(opened.animated.pose(shots.time(shot), viewpoint));
+            times.add(opened.animated.pose(shots.time(shot), frame));
             RenderOptions watched = options;
             watched.progress = [&](double done) {
                 progress.show((static_cast<double>(shot) + done) / static_cast<double>(shots.size()));
@@ -133,7 +137,13 @@ void RenderCommand::run() const {
         }
     }
     times.print(scene, opened, "render", render_ms);
-    if (viewpoint) print_levels(opened.animated.scene());
+    if (times.lacking_keys() != 0) {
+        print_line(
+            stderr, "blur",
+            fmt::format("beyond the tolerance in {} of {} frames: a clip jumps, or {} keys are too few",
+                        grouped(times.lacking_keys()), grouped(shots.size()), max_keys));
+    }
+    if (lod_pixels) print_levels(opened.animated.scene());
     if (errors) print_error_scale(errors->largest);
     shots.print_where();
 }

@@ -107,11 +107,31 @@ void print_sizes(std::FILE* stream, const CommitStats& stats) {
 
 void CommitTimes::add(const CommitStats& stats) {
     // A commit that left copies out is kept, so that the summary says so.
-    if (last_.left_out.empty()) last_ = stats;
+    if (largest_.left_out.empty() && (stats.bytes >= largest_.bytes || !stats.left_out.empty()))
+        largest_ = stats;
     ++commits_;
+    lacking_keys_ += stats.lacks_keys ? 1 : 0;
+    keys_ += stats.keys;
+    most_keys_ = std::max(most_keys_, stats.keys);
+    trees_rebuilt_ += stats.trees_rebuilt;
+    tops_rebuilt_ += stats.top_rebuilt ? 1 : 0;
     pose_ms_ += stats.pose_ms;
     refit_ms_ += stats.refit_ms;
     top_ms_ += stats.top_ms;
+}
+
+void CommitTimes::print_work() const {
+    if (keys_ <= 1) return;
+    std::string text = grouped(commits_);
+    text += most_keys_ == 1 ? ", all still" : fmt::format(", with {} keys", grouped(keys_));
+    if (most_keys_ > 1 && commits_ > 1) text += fmt::format(" in all and at most {} in one", most_keys_);
+    if (lacking_keys_ != 0) text += fmt::format("; {} lacked keys", grouped(lacking_keys_));
+    print_line(stderr, "commits", text);
+    // The first commit always builds.
+    if (trees_rebuilt_ == 0 && tops_rebuilt_ <= 1) return;
+    print_line(stderr, "rebuilt",
+               fmt::format("the top tree in {} commits, and {} trees of copies", grouped(tops_rebuilt_),
+                           grouped(trees_rebuilt_)));
 }
 
 void CommitTimes::print(const SceneArguments& arguments, const OpenScene& scene, std::string_view work,
@@ -122,8 +142,9 @@ void CommitTimes::print(const SceneArguments& arguments, const OpenScene& scene,
                                count > 1 ? fmt::format(", mean of {}", grouped(count)) : ""));
     };
     print_device(stderr, arguments, scene.animated.scene().device());
-    print_sizes(stderr, last_);
+    print_sizes(stderr, largest_);
     print_forms(scene.animated);
+    print_work();
     print_time("load", scene.load_ms, 1);
     print_time("bake", scene.animated.bake_ms(), 1);
     print_time("pose", pose_ms_, commits_);

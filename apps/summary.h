@@ -27,19 +27,29 @@ void print_device(std::FILE* stream, const SceneArguments& arguments, const Devi
 
 void print_sizes(std::FILE* stream, const CommitStats& stats);
 
-/// The stage times of the commits of one run.
+/// The work and the stage times of the commits of one run.
 class CommitTimes {
 public:
     void add(const CommitStats& stats);
 
-    /// Prints device, sizes, forms and times to standard error. `work` names the stage that used the commits,
-    /// and `work_ms` is its total. Over several commits, times are means.
+    /// How many commits reported `lacks_keys`.
+    std::size_t lacking_keys() const { return lacking_keys_; }
+
+    /// Prints device, sizes, forms, work and times to standard error. `work` names the stage that used the
+    /// commits, and `work_ms` is its total. Over several commits, times are means.
     void print(const SceneArguments& arguments, const OpenScene& scene, std::string_view work,
                double work_ms) const;
 
 private:
-    CommitStats last_;
+    void print_work() const;
+
+    CommitStats largest_;
     std::size_t commits_ = 0;
+    std::size_t lacking_keys_ = 0;
+    std::uint64_t keys_ = 0;
+    std::uint32_t most_keys_ = 0;
+    std::uint64_t trees_rebuilt_ = 0;
+    std::uint64_t tops_rebuilt_ = 0;
     double pose_ms_ = 0;
     double refit_ms_ = 0;
     double top_ms_ = 0;

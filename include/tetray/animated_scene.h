@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,6 +11,8 @@
 
 namespace tetray {
 
+class RigidMotion;
+
 /// Bakes a description once, and then commits it at any time asked for. It keeps no reference to the
 /// description. `scene().copies()[i]` holds the copies of the description's object `i`.
 class AnimatedScene {
@@ -17,18 +20,34 @@ public:
     /// Objects with the same model and options share one bake. Nothing is committed yet.
     explicit AnimatedScene(const SceneDescription& description, const Device& device = Device());
 
-    /// Sets every wind and clip to `time` seconds, and commits: with a viewpoint, at levels of detail.
-    CommitStats pose(double time, const std::optional<Viewpoint>& viewpoint = {});
+    /// Sets every wind, clip, velocity and spin to `time` seconds, and commits. With a duration they all go
+    /// on from there; it is an error if `max_keys` cannot hold a spin in quarter turns.
+    CommitStats pose(double time, const CommitOptions& options = {});
 
-    /// Whether any object has a wind or a clip.
+    /// Up to this duration, velocities and spins keep copies within their tolerance of a still frame, and do
+    /// not slow rays much. It is infinite without them.
+    double longest_duration() const;
+
+    /// Whether any object has a wind, a clip, a velocity or a spin.
     bool moves() const { return !motions_.empty(); }
 
     /// Whether wind bends the description's object of this index.
     bool has_wind(std::size_t object) const;
 
-    /// The description's camera, or else one that frames the scene over the whole of its clips, and so
-    /// suits every time. Framing poses the scene: call `pose` afterwards.
+    /// The description's camera, or else one that frames the scene over the whole of its clips and spins,
+    /// where it stands at time 0. It may move the scene's origin, to which the camera is relative, and pose
+    /// the scene: call `pose` afterwards.
     Camera camera(float aspect_ratio);
+
+    /// The origin that best serves rays from a point of the world, between two times: one among the nearest
+    /// copies. It is zero for copies near zero.
+    Vec3d origin_for(Vec3d point, double first_time, double last_time) const;
+
+    /// See `Scene::origin`. At first it lies at the first object. Call `pose` afterwards.
+    void set_origin(Vec3d origin);
+
+    /// Sets the origin only if it is far from where that object is at that time, and says whether it did.
+    bool move_origin_to(std::size_t object, double time);
 
     const Scene& scene() const { return scene_; }
 
@@ -45,12 +64,14 @@ private:
         void set_time(double time);
     };
 
-    CommitStats pose(Span<Motion> motions, double time, const std::optional<Viewpoint>& viewpoint = {});
+    CommitStats commit(const CommitOptions& options);
     Box swept_bounds();
 
     Scene scene_;
-    std::vector<Motion> motions_;  ///< By ascending object.
+    std::vector<Motion> motions_;                                    ///< By ascending object.
+    std::vector<std::shared_ptr<const RigidMotion>> rigid_motions_;  ///< One for each object.
     std::optional<Camera> camera_;
+    Vec3d camera_origin_;
     FramingHints framing_;
     double bake_ms_ = 0;
 };

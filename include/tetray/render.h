@@ -16,7 +16,7 @@ inline constexpr std::uint32_t max_picture_side = 16'384;
 /// The most samples in one pixel.
 inline constexpr std::uint32_t max_samples = 1U << 20;
 
-/// A right-handed pinhole camera.
+/// A right-handed pinhole camera. Its positions are relative to `Scene::origin()`.
 struct Camera {
     Vec3 eye{0, 0, 5};
     Vec3 target{0, 0, 0};
@@ -86,7 +86,8 @@ struct Picture {
     Image to_image() const;
 };
 
-/// Renders on the scene's device. A seed gives the same picture at any thread count.
+/// Renders on the scene's device. A seed gives the same picture at any thread count. Each pixel's samples
+/// are spread evenly over `Snapshot::duration()`, which blurs what moves.
 Picture render(const Queries& scene, const Camera& camera, const Lighting& lighting = {},
                const RenderOptions& options = {});
 

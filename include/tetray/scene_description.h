@@ -41,12 +41,20 @@ struct ObjectDescription {
     /// What a .tetray file held. It is used in place of a new bake while `model` is its model and `bake`
     /// equals its options.
     std::optional<Asset> baked;
+
+    /// If given, the transforms act about `Model::origin`, and place that point relative to this one. It lets
+    /// floats describe copies at map coordinates.
+    std::optional<Vec3d> origin;
+    /// Units a second. The transforms hold at time 0.
+    Vec3d velocity{0, 0, 0};
+    /// Degrees a second, right-handed, about this axis of the world through each copy's `Model::origin`.
+    Vec3d spin{0, 0, 0};
 };
 
-/// The parts of a camera that are known when the rest is left to framing.
+/// The parts of a camera that are known when the rest is left to framing. Positions are in the world.
 struct FramingHints {
-    std::optional<Vec3> eye;
-    std::optional<Vec3> target;
+    std::optional<Vec3d> eye;
+    std::optional<Vec3d> target;
     std::optional<Vec3> up;
     std::optional<float> fov;
 };
@@ -57,6 +65,8 @@ struct SceneDescription {
     Lighting lighting;
     FramingHints framing;                      ///< Used only without `camera`.
     std::vector<std::filesystem::path> files;  ///< The scene file and the model files that were read.
+    Vec3d camera_origin{0, 0, 0};              ///< The point of the world that `camera` is relative to.
+    double shutter = 0;  ///< The seconds that a picture lasts: its `CommitOptions::duration`.
 };
 
 /// Reads a scene file (.toml), makes a built-in scene, or reads a model file as a scene of one copy that

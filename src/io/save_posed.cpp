@@ -52,30 +52,46 @@ private:
     fmt::memory_buffer buffer_;
 };
 
-/// Calls `visit(mesh, first_vertex)` for each copy, with vertices numbered through the scene.
-template <class Visit>
-void for_each_copy(const Scene& scene, PosedPart part, const Visit& visit) {
-    std::uint32_t first_vertex = 0;
-    for (const Copies& copies : scene.copies()) {
-        if (part == &Copies::posed_cage && copies.form() != Form::cage) continue;
-        for (std::size_t copy = 0; copy < copies.size(); ++copy) {
-            const Mesh mesh = (copies.*part)(copy);
-            visit(mesh, first_vertex);
-            first_vertex += mesh.positions.size();
+/// One part of every copy.
+struct Parts {
+    AnimatedScene& animated;
+    double time;
+    PosedPart part;
+
+    /// Calls `visit(mesh, origin, first_vertex)` for each copy, with vertices numbered through the scene.
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        std::uint32_t first_vertex = 0;
+        const std::vector<Copies> objects = animated.scene().copies();
+        for (std::size_t object = 0; object < objects.size(); ++object) {
+            const Copies& copies = objects[object];
+            if (part == &Copies::posed_cage && copies.form() != Form::cage) continue;
+            if (animated.move_origin_to(object, time)) animated.pose(time);
+            const Vec3d origin = animated.scene().origin();
+            for (std::size_t copy = 0; copy < copies.size(); ++copy) {
+                const Mesh mesh = (copies.*part)(copy);
+                visit(mesh, origin, first_vertex);
+                first_vertex += mesh.positions.size();
+            }
         }
     }
+};
+
+bool is_zero(Vec3d origin) {
+    return origin == Vec3d{0, 0, 0};
 }
 
-void write_ply(const Scene& scene, PosedPart part, const MeshSize& size, Writer& out) {
+void write_ply(const Parts& parts, const MeshSize& size, bool needs_doubles, Writer& out) {
     fmt::format_to(out.text(),
-                   FMT_COMPILE("ply\nformat binary_little_endian 1.0\n"
-                               "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
-                               "element face {}\nproperty list uchar int vertex_indices\nend_header\n"),
-                   size.vertices, size.triangles);
-    for_each_copy(scene, part, [&](const Mesh& mesh, std::uint32_t /*first_vertex*/) {
-        for (const Vec3& position : mesh.positions) out.bytes(position);
+                   "ply\nformat binary_little_endian 1.0\n"
+                   "element vertex {0}\nproperty {1} x\nproperty {1} y\nproperty {1} z\n"
+                   "element face {2}\nproperty list uchar int vertex_indices\nend_header\n",
+                   size.vertices, needs_doubles ? "double" : "float", size.triangles);
+    parts.for_each([&](const Mesh& mesh, Vec3d origin, std::uint32_t /*first_vertex*/) {
+        for (const Vec3& position : mesh.positions)
+            needs_doubles ? out.bytes(origin + to_double(position)) : out.bytes(position);
     });
-    for_each_copy(scene, part, [&](const Mesh& mesh, std::uint32_t first) {
+    parts.for_each([&](const Mesh& mesh, Vec3d /*origin*/, std::uint32_t first) {
         for (const auto& [a, b, c] : mesh.triangles) {
             out.bytes(std::uint8_t{3});
             out.bytes(Triangle{first + a, first + b, first + c});
@@ -83,10 +99,13 @@ void write_ply(const Scene& scene, PosedPart part, const MeshSize& size, Writer&
     });
 }
 
-void write_obj(const Scene& scene, PosedPart part, Writer& out) {
-    for_each_copy(scene, part, [&](const Mesh& mesh, std::uint32_t first_vertex) {
-        for (const auto& [x, y, z] : mesh.positions)
-            fmt::format_to(out.text(), FMT_COMPILE("v {} {} {}\n"), x, y, z);
+void write_obj(const Parts& parts, Writer& out) {
+    const auto write_vertex = [&](const auto& v) {
+        fmt::format_to(out.text(), FMT_COMPILE("v {} {} {}\n"), v.x, v.y, v.z);
+    };
+    parts.for_each([&](const Mesh& mesh, Vec3d origin, std::uint32_t first_vertex) {
+        for (const Vec3& position : mesh.positions)
+            is_zero(origin) ? write_vertex(position) : write_vertex(origin + to_double(position));
         const std::uint32_t first = first_vertex + 1;
         for (const auto& [a, b, c] : mesh.triangles)
             fmt::format_to(out.text(), FMT_COMPILE("f {} {} {}\n"), first + a, first + b, first + c);
@@ -104,18 +123,21 @@ void check_saved_size(const MeshSize& at_least, const std::filesystem::path& pat
     }
 }
 
-MeshSize save_posed(const Scene& scene, PosedPart part, const std::filesystem::path& path) {
+MeshSize save_posed(AnimatedScene& scene, double time, PosedPart part, const std::filesystem::path& path) {
+    const Parts parts{scene, time, part};
     MeshSize size;
-    for_each_copy(scene, part, [&](const Mesh& mesh, std::uint32_t /*first_vertex*/) {
+    bool needs_doubles = false;
+    parts.for_each([&](const Mesh& mesh, Vec3d origin, std::uint32_t /*first_vertex*/) {
+        needs_doubles |= !is_zero(origin);
         size.vertices += mesh.positions.size();
         size.triangles += mesh.triangles.size();
         check_saved_size(size, path);
     });
     Writer out(path);
     if (lower_case_extension(path) == ".obj") {
-        write_obj(scene, part, out);
+        write_obj(parts, out);
     } else {
-        write_ply(scene, part, size, out);
+        write_ply(parts, size, needs_doubles, out);
     }
     out.finish();
     return size;

@@ -1,10 +1,10 @@
-// A committed scene as one mesh file.
+// A posed scene as one mesh file.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 
-#include "tetray/scene.h"
+#include "tetray/animated_scene.h"
 
 namespace tetray {
 
@@ -21,7 +21,9 @@ struct MeshSize {
 void check_saved_size(const MeshSize& at_least, const std::filesystem::path& path);
 
 /// Writes that part of every copy, in the order of instances, as text for ".obj" and otherwise as binary PLY.
-/// Only one copy is in memory at a time.
-MeshSize save_posed(const Scene& scene, PosedPart part, const std::filesystem::path& path);
+/// Positions are in the world: floats if every object lies near zero, and otherwise doubles. The scene must
+/// be posed at `time`, and is posed again for each origin that it needs. Only one copy is in memory at a
+/// time.
+MeshSize save_posed(AnimatedScene& scene, double time, PosedPart part, const std::filesystem::path& path);
 
 }  // namespace tetray

@@ -77,7 +77,8 @@ private:
 
     void integrate(const Batch& batch) const {
         const std::size_t size = batch.size();
-        backend().for_each(size, GenerateRays{batch, camera_, wave_.camera_rays});
+        const auto duration = static_cast<float>(scene_.duration());
+        backend().for_each(size, GenerateRays{batch, camera_, duration, wave_.camera_rays});
         scene_.intersect(wave_.camera_rays.first(size), wave_.hits.first(size));
         scene_.surfaces(wave_.hits.first(size), wave_.points.first(size));
         backend().for_each(size, ShadeDirect{batch, lights_, materials_, wave_});

@@ -37,7 +37,7 @@ TETRAY_HD std::uint32_t pascal_product(std::uint32_t index) {
 }
 
 /// What a point is drawn for. Different uses are uncorrelated.
-enum class SampleUse : std::uint8_t { pixel, sun, environment };
+enum class SampleUse : std::uint8_t { pixel, sun, environment, time };
 
 /// One place in one sequence. Every aligned run of 2^k places is evenly spread over the square.
 struct Sampler {

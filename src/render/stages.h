@@ -36,18 +36,21 @@ struct Wavefront {
     ShadowRays environment;
 };
 
-/// For each sample: a ray through its pixel.
+/// For each sample: a ray through its pixel, at some time of the frame. Its shadow rays inherit that time.
 struct GenerateRays {
     Batch batch;
     CameraView camera;
+    float duration;
     Span<Ray> rays;
 
     TETRAY_HD void operator()(std::size_t i) const {
         const Pixel pixel = batch.tiling.pixel(batch.pixel_number(i));
         const Vec2 corner{static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
-        rays[i] = batch.tiling.contains(pixel)
-                      ? camera.ray_through(corner + batch.sampler(i).draw(SampleUse::pixel))
-                      : idle_ray();
+        const Sampler sampler = batch.sampler(i);
+        Ray ray = batch.tiling.contains(pixel) ? camera.ray_through(corner + sampler.draw(SampleUse::pixel))
+                                               : idle_ray();
+        if (duration != 0) ray.time = duration * sampler.draw(SampleUse::time).x;
+        rays[i] = ray;
     }
 };
 

@@ -102,6 +102,11 @@ std::vector<HitRow> Workshop::cast(const std::string& arguments, const std::stri
     return rows;
 }
 
+std::vector<float> Workshop::render(const std::string& arguments) const {
+    succeed("render -o picture.npy " + arguments);
+    return npy_elements<float>(read("picture.npy"));
+}
+
 std::string Workshop::read(const std::string& name) const {
     return read_file(path() / name);
 }

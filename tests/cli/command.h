@@ -39,6 +39,9 @@ public:
     /// The rows that `tetray cast` writes for the CSV text `rays`.
     std::vector<HitRow> cast(const std::string& arguments, const std::string& rays) const;
 
+    /// The values of the .npy picture that `tetray render` writes.
+    std::vector<float> render(const std::string& arguments) const;
+
     std::string read(const std::string& name) const;
 
     /// Sorted names of all that the folder holds.

@@ -21,8 +21,9 @@ RayTable read(const std::string& bytes, const std::string& name = "rays.csv") {
 
 std::vector<float> values_of(const RayTable& table) {
     std::vector<float> values;
-    for (const Ray& ray : table.rays) {
-        for (const Vec3 v : {ray.origin, ray.direction}) values.insert(values.end(), {v.x, v.y, v.z});
+    for (const PreciseRay& ray : table.rays) {
+        for (const Vec3 v : {to_float(ray.origin), ray.direction})
+            values.insert(values.end(), {v.x, v.y, v.z});
     }
     return values;
 }
@@ -58,6 +59,14 @@ TEST(RayTable, KeepsEveryDigitOfATimeAndListsWhatItIgnores) {
     const RayTable table = read("Time [s];ox;oy;oz;dx;dy;dz;tmax\n1,250;0,5;2;3;4;5;6;7");
     EXPECT_THAT(table.times, ElementsAre(1.25));
     EXPECT_THAT(table.ignored_columns, ElementsAre("\"tmax\""));
+}
+
+TEST(RayTable, KeepsEveryDigitOfAnOrigin) {
+    const Vec3d origin{500000.123, 0.1, 5000000.456};
+    EXPECT_EQ(read("500000.123,0.1,5000000.456,0,0,1").rays.at(0).origin, origin);
+    const std::string array = npy_file("{'descr': '<f8', 'fortran_order': False, 'shape': (6,), }",
+                                       bytes_of<double>({origin.x, origin.y, origin.z, 0, 0, 1}));
+    EXPECT_EQ(read(array, "rays.npy").rays.at(0).origin, origin);
 }
 
 TEST(RayTable, NothingButBlanksCommentsOrAHeaderIsEmpty) {

@@ -149,6 +149,8 @@ TEST(SceneFile, ErrorsGiveTheLineTheKeyAndTheLimit) {
         {"camera.fov = '45'", R"(camera.fov is "45", but must be a number)"},
         {"camera.eye = [1, 2]", "camera.eye is [1, 2], but must be a list of 3 numbers"},
         {"camera = { eye = [1, 2, 3], target = [1, 2, 3] }", "must differ from the eye"},
+        {"camera.shutter = -1", "camera.shutter is -1, but must be a number from 0 to 3600"},
+        {object + "spin = 90", "object.spin is 90, but must be a list of 3 numbers"},
         {"sun.direction = [0, 0, 0]", "a direction cannot be zero"},
         {"[wind]\ndirection = [0, -2, 0]", "line 2: the wind's direction is parallel"},
         {"environment.color = [1, -1, 1]", "numbers from 0 to"},

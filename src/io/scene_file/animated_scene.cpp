@@ -9,6 +9,8 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "device/backend.h"
+#include "io/scene_file/origins.h"
+#include "io/scene_file/rigid_motion.h"
 
 namespace tetray {
 namespace {
@@ -64,7 +66,10 @@ void zoom(Camera& camera, float fov, const Box& bounds) {
 }  // namespace
 
 AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& device)
-    : scene_(device), camera_(description.camera), framing_(description.framing) {
+    : scene_(device),
+      camera_(description.camera),
+      camera_origin_(description.camera_origin),
+      framing_(description.framing) {
     Stopwatch stopwatch;
     std::map<decltype(bake_key({})), Asset> assets;
     for (std::size_t index = 0; index < description.objects.size(); ++index) {
@@ -77,13 +82,17 @@ AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& 
         if (!assets.contains(key)) {
             assets.emplace(key, device.backend().on_host([&] { return bake(*object.model, object.bake); }));
         }
-        const Copies copies = scene_.add(assets.at(key), object.transforms);
-        if (object.wind || !object.played_clips().empty()) {
+        const auto rigid = std::make_shared<RigidMotion>(object);
+        const Copies copies = rigid->add_to(scene_, assets.at(key), object);
+        rigid_motions_.push_back(rigid);
+        if (object.wind || !object.played_clips().empty() || rigid->moves()) {
             motions_.push_back({index, copies, object.wind, playbacks_of(object)});
             // A clip or a wind that the asset cannot take is refused now, before anything is built.
             motions_.back().set_time(0);
         }
     }
+    const auto first = std::ranges::find_if(rigid_motions_, &RigidMotion::has_copies);
+    scene_.set_origin(first != rigid_motions_.end() ? origin_near((*first)->center(0)) : Vec3d{0, 0, 0});
     bake_ms_ = stopwatch.lap();
 }
 
@@ -97,16 +106,60 @@ bool AnimatedScene::has_wind(std::size_t object) const {
     return motion != motions_.end() && motion->object == object && motion->wind;
 }
 
-CommitStats AnimatedScene::pose(double time, const std::optional<Viewpoint>& viewpoint) {
-    return pose(motions_, time, viewpoint);
+CommitStats AnimatedScene::pose(double time, const CommitOptions& options) {
+    std::uint32_t keys = 1;
+    for (Motion& motion : motions_) {
+        const RigidMotion& rigid = *rigid_motions_[motion.object];
+        if (rigid.moves()) keys = std::max(keys, rigid.place(motion.copies, time, options.duration));
+        motion.set_time(time);
+    }
+    CommitStats stats = commit(options);
+    stats.keys = std::max(stats.keys, keys);
+    return stats;
 }
 
-CommitStats AnimatedScene::pose(Span<Motion> motions, double time,
-                                const std::optional<Viewpoint>& viewpoint) {
-    for (Motion& motion : motions) motion.set_time(time);
-    CommitStats stats = scene_.commit({viewpoint});
+CommitStats AnimatedScene::commit(const CommitOptions& options) {
+    CommitStats stats = scene_.commit(options);
     bake_ms_ += stats.prepare_ms;
     return stats;
+}
+
+double AnimatedScene::longest_duration() const {
+    double longest = infinity;
+    for (const Motion& motion : motions_)
+        longest =
+            std::min(longest, rigid_motions_[motion.object]->longest_duration(motion.copies, motion.wind));
+    return longest;
+}
+
+Vec3d AnimatedScene::origin_for(Vec3d point, double first_time, double last_time) const {
+    Vec3d nearest{0, 0, 0};
+    double least = infinity;
+    for (const auto& rigid : rigid_motions_) {
+        if (!rigid->has_copies()) continue;
+        const Vec3d place = rigid->nearest_place(point, first_time, last_time);
+        if (const double distance = dot(place - point, place - point); distance < least) {
+            least = distance;
+            nearest = place;
+        }
+    }
+    return origin_near(nearest);
+}
+
+void AnimatedScene::set_origin(Vec3d origin) {
+    if (origin == scene_.origin()) return;
+    scene_.set_origin(origin);
+    // Gusts find a copy by its position as it was rounded when it was last placed.
+    for (Motion& motion : motions_) {
+        if (motion.wind) rigid_motions_[motion.object]->place(motion.copies, 0, 0);
+    }
+}
+
+bool AnimatedScene::move_origin_to(std::size_t object, double time) {
+    const RigidMotion& rigid = *rigid_motions_.at(object);
+    if (!rigid.has_copies() || reach(rigid.center(time) - scene_.origin()) <= precise_distance) return false;
+    set_origin(origin_near(rigid.center(time)));
+    return true;
 }
 
 Box AnimatedScene::swept_bounds() {
@@ -122,23 +175,40 @@ Box AnimatedScene::swept_bounds() {
             longest = std::max(longest, durations[playback.clip]);
         }
     }
-    Box bounds = pose(motions, 0).bounds;
-    if (longest == 0) return bounds;
     // A clip wraps at its duration, so its last pose is seen only just before that.
     const double end = std::nextafter(longest, 0.0);
-    for (int step = 1; step <= framing_poses; ++step) {
-        bounds.grow(pose(motions, end * (static_cast<double>(step) / framing_poses)).bounds);
+    const int last_step =
+        longest > 0 || std::ranges::any_of(rigid_motions_, &RigidMotion::spins) ? framing_poses : 0;
+    Box bounds;
+    for (int step = 0; step <= last_step; ++step) {
+        const double share = static_cast<double>(step) / framing_poses;
+        for (Motion& motion : motions) {
+            const RigidMotion& rigid = *rigid_motions_[motion.object];
+            if (rigid.moves()) rigid.turn_on_the_spot(motion.copies, share);
+            motion.set_time(end * share);
+        }
+        bounds.grow(commit({}).bounds);
     }
     return bounds;
 }
 
 Camera AnimatedScene::camera(float aspect_ratio) {
-    if (camera_) return *camera_;
+    const auto stand_at = [&](Vec3d point) {
+        set_origin(origin_for(point, -max_coordinate, max_coordinate));
+    };
+    const auto relative = [&](Vec3d point) { return to_float(point - scene_.origin()); };
+    if (camera_) {
+        const Vec3d eye = camera_origin_ + to_double(camera_->eye);
+        stand_at(eye);
+        return {relative(eye), relative(camera_origin_ + to_double(camera_->target)), camera_->up,
+                camera_->fov};
+    }
+    if (const auto known = framing_.eye ? framing_.eye : framing_.target) stand_at(*known);
     const Box bounds = swept_bounds();
     Camera camera = Camera::framing(bounds, aspect_ratio);
     if (framing_.fov) zoom(camera, *framing_.fov, bounds);
-    camera.eye = framing_.eye.value_or(camera.eye);
-    camera.target = framing_.target.value_or(camera.target);
+    if (framing_.eye) camera.eye = relative(*framing_.eye);
+    if (framing_.target) camera.target = relative(*framing_.target);
     camera.up = framing_.up.value_or(camera.up);
     return camera;
 }

@@ -1,6 +1,7 @@
 #include "io/scene_file/scene_file.h"
 
 #include "io/scene_file/objects.h"
+#include "io/scene_file/origins.h"
 #include "io/scene_file/values.h"
 
 namespace tetray {
@@ -22,18 +23,22 @@ std::optional<Vec3> read_color(const TomlTable& table) {
 }
 
 void read_camera(const TomlTable& table, SceneDescription& scene) {
-    table.allow_only({"eye", "target", "up", "fov"});
-    const FramingHints given{.eye = read_vector(table, "eye"),
-                             .target = read_vector(table, "target"),
+    table.allow_only({"eye", "target", "up", "fov", "shutter"});
+    read_into(scene.shutter, table, "shutter", shutter_limits);
+    const FramingHints given{.eye = read_precise_vector(table, "eye"),
+                             .target = read_precise_vector(table, "target"),
                              .up = read_direction(table, "up"),
                              .fov = table.number("fov", fov_limits)};
     if (!given.eye || !given.target) {
         scene.framing = given;
         return;
     }
-    if (given.eye == given.target) table.reject("target", "must differ from the eye");
+    scene.camera_origin = origin_near(*given.eye);
+    const Vec3 eye = to_float(*given.eye - scene.camera_origin);
+    const Vec3 target = to_float(*given.target - scene.camera_origin);
+    if (eye == target) table.reject("target", "must differ from the eye");
     const Camera usual;
-    scene.camera = {*given.eye, *given.target, given.up.value_or(usual.up), given.fov.value_or(usual.fov)};
+    scene.camera = {eye, target, given.up.value_or(usual.up), given.fov.value_or(usual.fov)};
 }
 
 Sun read_sun(const TomlTable& table) {

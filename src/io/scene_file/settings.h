@@ -31,6 +31,7 @@ struct Limits {
 };
 
 inline constexpr Limits tolerance_limits{1e-9, 1};
+inline constexpr Limits shutter_limits{0, 3600};
 inline constexpr Limits seed_limits{0, std::numeric_limits<std::uint32_t>::max(), true};
 
 /// Also drops a lattice, which would take precedence.

@@ -17,13 +17,19 @@ inline constexpr Limits not_negative{0, largest_number};
 inline constexpr Limits positive{1 / largest_number, largest_number};
 inline constexpr Limits fraction{0, 1};
 
+inline std::optional<Vec3d> read_precise_vector(const TomlTable& table, std::string_view key,
+                                                Limits limits = any_coordinate,
+                                                Shorthand shorthand = Shorthand::none) {
+    const auto values = table.numbers(key, 3, limits, shorthand);
+    if (!values) return std::nullopt;
+    return Vec3d{(*values)[0], (*values)[1], (*values)[2]};
+}
+
 inline std::optional<Vec3> read_vector(const TomlTable& table, std::string_view key,
                                        Limits limits = any_coordinate,
                                        Shorthand shorthand = Shorthand::none) {
-    const auto values = table.numbers(key, 3, limits, shorthand);
-    if (!values) return std::nullopt;
-    const auto component = [&](int axis) { return static_cast<float>((*values)[axis]); };
-    return Vec3{component(0), component(1), component(2)};
+    const auto precise = read_precise_vector(table, key, limits, shorthand);
+    return precise ? std::optional(to_float(*precise)) : std::nullopt;
 }
 
 /// Leaves `value` as it is if the key is absent.

@@ -21,7 +21,7 @@ RayTable read_ray_array(const std::filesystem::path& path) {
              fmt::join(shape, ", "));
     }
     const std::size_t rows = array.size() / columns;
-    RayTable table{.rays = std::vector<Ray>(rows),
+    RayTable table{.rays = std::vector<PreciseRay>(rows),
                    .times = std::vector<double>(columns > time_column ? rows : 0)};
     tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t ray) {
         RayRow row{};

@@ -18,14 +18,14 @@ inline constexpr std::size_t time_column = 6;
 /// One ray's values, in the order of `ray_columns`.
 using RayRow = std::array<double, ray_columns.size()>;
 
-inline Ray to_ray(const RayRow& row) {
-    const auto at = [&](std::size_t column) { return static_cast<float>(row[column]); };
-    return {.origin = {at(0), at(1), at(2)}, .direction = {at(3), at(4), at(5)}, .time = at(time_column)};
+/// Leaves the time out, since a float would not hold a clock's.
+inline PreciseRay to_ray(const RayRow& row) {
+    return {.origin = {row[0], row[1], row[2]}, .direction = to_float({row[3], row[4], row[5]})};
 }
 
 struct RayTable {
-    std::vector<Ray> rays;
-    std::vector<double> times;  ///< Seconds, to more digits than `Ray::time` holds. Empty without the column.
+    std::vector<PreciseRay> rays;
+    std::vector<double> times;  ///< Seconds. Empty without the column.
     std::vector<std::string> ignored_columns;
 };
 

@@ -108,7 +108,7 @@ private:
     }
 
     std::string_view text_;
-    std::vector<Ray> rays_;
+    std::vector<PreciseRay> rays_;
     std::vector<double> times_;
     DecimalMarks marks_;
     std::string_view row_;  ///< The text from the last row read on.
