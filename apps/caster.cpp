@@ -29,9 +29,12 @@ Crossings in_table_order(const Crossings& traced, Span<const std::size_t> order)
     return result;
 }
 
-/// A little past the last ray, so that rounding cannot hide a clip's jump at that very time from the commit.
-double duration_between(double first, double last) {
-    return (last - first) * (1 + 1e-5) + std::abs(last) * 1e-15 + 1e-9;
+/// So many jumps of clips in one window are cheaper to step around than one commit that runs out of keys.
+constexpr std::size_t few_jumps = max_keys / 2;
+
+/// More than rounding can move a time in a window, on the clock or in a key.
+double slack(double first, double last) {
+    return (last - first) * 1e-5 + std::abs(last) * 1e-15 + 1e-9;
 }
 
 class Caster {
@@ -74,28 +77,51 @@ private:
 
     void cast_in_windows(Rows rows) {
         if (!windows_) windows_.emplace(scene_);
+        TimeWindows& windows = *windows_;
         while (!rows.empty())
-            cast_window(take_until(rows, time_of(rows.front()) + windows_->length()), *windows_);
+            cast_around_jumps(take_until(rows, time_of(rows.front()) + windows.length()), windows);
     }
 
-    void cast_window(Rows rows, TimeWindows& windows) {
+    void cast_around_jumps(Rows rows, TimeWindows& windows) {
+        const double first = time_of(rows.front()), last = time_of(rows.back()),
+                     margin = 2 * slack(first, last);
+        const std::vector<double> jumps =
+            first < last ? scene_.clip_jumps(first - margin, last + margin) : std::vector<double>();
+        // Many jumps are worth a try, since they may all be within the tolerance.
+        if (jumps.size() > few_jumps && result_.commits.lacking_keys() == 0 && try_to_cast(rows, windows))
+            return;
+        for (const double jump : jumps) {
+            cast_in_halves(take_until(rows, jump - margin), windows);
+            cast_in_halves(take_until(rows, jump + margin), windows);
+        }
+        cast_in_halves(rows, windows);
+    }
+
+    void cast_in_halves(Rows rows, TimeWindows& windows) {
+        if (rows.empty() || try_to_cast(rows, windows)) return;
         const std::vector<double> times = distinct_times(rows);
-        const double duration = duration_between(times.front(), times.back());
+        cast_in_halves(take_until(rows, times[(times.size() - 1) / 2]), windows);
+        cast_in_halves(rows, windows);
+    }
+
+    /// Traces nothing if keys cannot follow the motion. A single time never fails.
+    bool try_to_cast(Rows rows, TimeWindows& windows) {
+        const std::vector<double> times = distinct_times(rows);
+        // With the slack, the commit notices a jump at the very time of the last ray.
+        const double duration = times.back() - times.front() + slack(times.front(), times.back());
         if (!windows.pays(duration, times.size(), rows.size())) {
             for (const double time : times) cast_still(take_until(rows, time), time);
-            return;
+            windows.add_stills();
+            return true;
         }
         const CommitStats stats = scene_.pose(times.front(), {.duration = duration});
         result_.commits.add(stats);
-        if (stats.lacks_keys) {
-            cast_window(take_until(rows, times[(times.size() - 1) / 2]), windows);
-            cast_window(rows, windows);
-            return;
-        }
+        if (stats.lacks_keys) return false;
         windows.add(duration, stats);
         // Neighbours in the table are the likeliest to travel together.
         if (!std::ranges::is_sorted(rows)) std::ranges::sort(rows);
         trace(rows, times.front());
+        return true;
     }
 
     void cast_still(Rows rows, double time) {

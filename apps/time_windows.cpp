@@ -12,31 +12,31 @@ constexpr double longest_window = 0.125;
 /// The memory that keys may take, unless the fewest need more.
 constexpr double key_budget = 512e6;
 
-/// An element is a tetrahedron, or a triangle that is bent exactly. Each has about one vertex or fewer.
-constexpr double bytes_per_element = 12;
+/// What a key takes, as measured, for a tetrahedron and for a triangle that is bent exactly.
+constexpr double bytes_per_tetrahedron = 6, bytes_per_triangle = 18;
 
 /// A key is posed, measured midway and bounded: about this many still commits.
-constexpr double key_cost = 2;
+constexpr double key_cost = 3;
 
-/// In what keys add to the cost of one ray.
+/// Of a still commit, in what keys add to the cost of one ray. An element is such a tetrahedron or triangle.
 constexpr double empty_commit_cost = 200, element_cost = 0.1, copy_cost = 1;
 
 }  // namespace
 
 TimeWindows::TimeWindows(const AnimatedScene& scene)
-    : longest_(std::min(longest_window, scene.longest_duration())) {
-    double elements = 0, instances = 0;
+    : longest_(std::min(longest_window, scene.longest_duration())), commit_cost_(empty_commit_cost) {
+    double key_bytes = 1;
     for (const Copies& copies : scene.scene().copies()) {
         if (copies.size() == 0) continue;
         const auto count = static_cast<double>(copies.size());
-        const std::size_t each =
-            copies.form() == Form::exact ? copies.asset().model().mesh.triangles.size() : copies.tetrahedra();
-        elements += count * static_cast<double>(each);
-        instances += count;
+        const bool is_exact = copies.form() == Form::exact;
+        const auto elements = static_cast<double>(is_exact ? copies.asset().model().mesh.triangles.size()
+                                                           : copies.tetrahedra());
+        commit_cost_ += count * (copy_cost + element_cost * elements);
+        key_bytes += count * elements * (is_exact ? bytes_per_triangle : bytes_per_tetrahedron);
     }
-    commit_cost_ = empty_commit_cost + element_cost * elements + copy_cost * instances;
     constexpr double most_spans = max_keys - 1;
-    affordable_spans_ = std::clamp(key_budget / (bytes_per_element * elements + 1) - 1, 2.0, most_spans);
+    affordable_spans_ = std::clamp(key_budget / key_bytes - 1, 2.0, most_spans);
     // Until a commit has told better, the longest window may need every key.
     length_ = std::min(longest_, longest_window * affordable_spans_ / most_spans);
 }
@@ -52,6 +52,11 @@ void TimeWindows::add(double duration, const CommitStats& stats) {
     spans_per_second_ = spans > 1 ? spans / duration : std::min(spans_per_second_, 1 / duration);
     const double affordable = duration * affordable_spans_ / spans;
     length_ = std::min(longest_, spans > 1 ? affordable : std::max(length_, affordable));
+}
+
+void TimeWindows::add_stills() {
+    constexpr double fading = 0.8;
+    spans_per_second_ *= fading;
 }
 
 }  // namespace tetray::cli

@@ -21,12 +21,16 @@ public:
     /// Learns how many keys the motion needs.
     void add(double duration, const CommitStats& stats);
 
+    /// Still commits teach nothing, so what was learnt fades, and keys get another try when the motion may be
+    /// calmer.
+    void add_stills();
+
 private:
     double longest_;
     double length_ = 0;
     double affordable_spans_ = 0;  ///< From key to key, in one window.
     double spans_per_second_ = 0;
-    double commit_cost_ = 0;  ///< Of a still commit, in what keys add to the cost of one ray.
+    double commit_cost_;  ///< Of a still commit, in what keys add to the cost of one ray.
 };
 
 }  // namespace tetray::cli

@@ -28,6 +28,10 @@ public:
     /// not slow rays much. It is infinite without them.
     double longest_duration() const;
 
+    /// When, between two times, some copy's clip starts over in another pose than it ended in. No keys can
+    /// follow that. The times ascend, and hold at most the first 16 for one copy and clip.
+    std::vector<double> clip_jumps(double first_time, double last_time) const;
+
     /// Whether any object has a wind, a clip, a velocity or a spin.
     bool moves() const { return !motions_.empty(); }
 

@@ -75,8 +75,32 @@ TEST_P(Motion, NoRaySeesAClipHalfwayThroughItsJump) {
             ASSERT_NEAR(rows[2 * ray + 1][1], 6, 1e-4);
         }
         EXPECT_THAT(summary(shop, "scene.toml"),
-                    testing::ContainsRegex("commits +[0-9]{1,2}, .* lacked keys"));
+                    testing::ContainsRegex("commits +[0-9]{1,2}, with [^;]*\n(rebuilt|load)"));
     }
+}
+
+TEST_P(Motion, AFastClipIsFollowedInEitherDirection) {
+    const Workshop shop(GetParam());
+    for (const double speed : {997.0, -997.0}) {
+        shop.write("scene.toml", fmt::format("object = {{ model = 'moving.gltf', speed = {} }}", speed));
+        const std::vector<double> times = sweep(0.0001, 0.1, 3000);
+        const std::vector<HitRow> rows = shop.cast("scene.toml", rays_at(times));
+        for (std::size_t ray = 0; ray < times.size(); ++ray)
+            ASSERT_NEAR(rows.at(ray)[1], 5 - std::fmod(200 + speed * times[ray], 2), tolerance) << times[ray];
+    }
+}
+
+TEST_P(Motion, WindowsThatLackKeysAreSplit) {
+    const Workshop shop(GetParam());
+    shop.write(
+        "scene.toml",
+        "wind = { direction = [0, 0, 1], frequency = 211 }\nobject = { model = 'square.gltf', sway = 0.3 }");
+    const std::string ray = "0.5,0.8,5,0,0,-1";
+    const std::vector<double> times = sweep(0, 0.1, 5000);
+    const std::vector<HitRow> rows = shop.cast("scene.toml", rays_at(times, ray));
+    EXPECT_THAT(summary(shop, "scene.toml"), HasSubstr("lacked keys"));
+    for (int row = 0; row < 10; ++row)
+        EXPECT_NEAR(rows.at(row)[1], shop.cast("scene.toml", rays_at({times[row]}, ray)).at(0)[1], tolerance);
 }
 
 TEST_P(Motion, RaysMeetAMovingSpinningSquareWhereItIs) {

@@ -9,6 +9,7 @@
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "device/backend.h"
+#include "io/scene_file/clip_ends.h"
 #include "io/scene_file/origins.h"
 #include "io/scene_file/rigid_motion.h"
 
@@ -130,6 +131,33 @@ double AnimatedScene::longest_duration() const {
         longest =
             std::min(longest, rigid_motions_[motion.object]->longest_duration(motion.copies, motion.wind));
     return longest;
+}
+
+std::vector<double> AnimatedScene::clip_jumps(double first_time, double last_time) const {
+    constexpr int most_laps = 16;
+    std::vector<double> jumps;
+    for (const Motion& motion : motions_) {
+        if (motion.playbacks.empty()) continue;
+        const Asset asset = motion.copies.asset();
+        std::map<std::uint32_t, double> periods;  // 0 for a clip that loops smoothly.
+        for (const auto& [clip, weight, offset, speed] : motion.playbacks) {
+            const auto [known, is_new] = periods.try_emplace(clip);
+            double& period = known->second;
+            if (is_new && ends_differ(asset.model().clips[clip]))
+                period = asset.model().clips[clip].duration();
+            if (period == 0 || speed == 0 || weight == 0) continue;
+            // Played backward, a clip jumps at the same places.
+            const double start = speed > 0 ? offset : -offset, rate = std::abs(speed);
+            const double first_lap = std::ceil((start + rate * first_time) / period);
+            for (int lap = 0; lap < most_laps; ++lap) {
+                const double time = ((first_lap + lap) * period - start) / rate;
+                if (time > last_time) break;
+                jumps.push_back(time);
+            }
+        }
+    }
+    std::ranges::sort(jumps);
+    return jumps;
 }
 
 Vec3d AnimatedScene::origin_for(Vec3d point, double first_time, double last_time) const {
