@@ -41,6 +41,7 @@ std::optional<Corners> world_bounds(AnimatedScene& animated, double time, const 
 /// Six digits, or as many as show thousandths.
 std::string to_text(const std::array<double, 3>& corner) {
     std::vector<std::string> texts;
+    texts.reserve(corner.size());
     for (const double value : corner)
         texts.push_back(std::abs(value) < 1000 ? fmt::format("{:g}", value) : fmt::format("{:.3f}", value));
     return fmt::format("[{}]", fmt::join(texts, ", "));
