@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bake/check_model.h"
+#include "bake/clip_steps.h"
 #include "bake/details.h"
 #include "bake/fit/cage_errors.h"
 #include "bake/fit/fit_cage.h"
@@ -96,6 +97,11 @@ std::vector<float> AssetData::triangle_errors(const Cage& cage, const Need& need
         std::ranges::transform(errors, bend_errors(cage, bend, trials.get(), count), errors.begin(),
                                std::plus());
     return errors;
+}
+
+bool AssetData::jumps(std::uint32_t clip) const {
+    // Midway, half of a jump shows. That may take half of the limit.
+    return loop_jumps_.get(clip, [&] { return measure_loop_jump(mesh_, clip); }) > midway_limit();
 }
 
 const Details& AssetData::details() const {

@@ -47,6 +47,12 @@ public:
 
     const Details& details() const;
 
+    /// How far a pose midway between two keys may be off. A path with a kink strays up to twice as far
+    /// elsewhere, which is half the tolerance.
+    float midway_limit() const { return options_.tolerance * mesh_.diagonal() / 4; }
+    /// Whether a clip starts over so far from where it ends that no keys can follow it.
+    bool jumps(std::uint32_t clip) const;
+
     /// The cages that are baked, with null for those that were declined.
     std::vector<std::pair<Need, const Cage*>> baked_cages() const;
 
@@ -62,6 +68,7 @@ private:
     std::vector<std::uint8_t> is_masked_;
 
     mutable Lazy<MeshTree> mesh_tree_;
+    mutable LazyMap<std::uint32_t, float> loop_jumps_;
     mutable LazyMap<Need, std::optional<Cage>> cages_;
     mutable Lazy<std::unique_ptr<Details>> details_;
 };

@@ -46,10 +46,11 @@ public:
 
     virtual void trace(const SceneView& scene, const Query& query) const = 0;
 
-    /// Runs host code, which may use TBB, within the device's thread limit.
+    /// Runs host code, which may use TBB, within the device's thread limit. While it waits, the thread takes
+    /// on no one else's work, so a query is not held up by a commit's.
     template <class Function>
     auto on_host(const Function& function) const {
-        return arena_.execute(function);
+        return arena_.execute([&] { return tbb::this_task_arena::isolate(function); });
     }
 
     /// Calls `stage(i)` for each i below `count`, in parallel. It may return before the stage has run. The

@@ -266,14 +266,18 @@ Changes Contents::take_changes() {
     return std::exchange(changes_, {});
 }
 
-PlacementsView Contents::placements_on_host() {
-    PlacementsView view{.transforms = transforms_.on_host(origin_), .keys = keys_.on_host(origin_)};
+PlacementsView Contents::placements_on_host(double duration) {
+    PlacementsView view{.transforms = transforms_.on_host(origin_),
+                        .keys = keys_.on_host(origin_),
+                        .has_duration = duration != 0};
     for (std::size_t i = 0; i < field_count; ++i) view.fields[i] = fields_[i].on_host().data();
     return view;
 }
 
-PlacementsView Contents::placements_on_device() {
-    PlacementsView view{.transforms = transforms_.on_device(origin_), .keys = keys_.on_device(origin_)};
+PlacementsView Contents::placements_on_device(double duration) {
+    PlacementsView view{.transforms = transforms_.on_device(origin_),
+                        .keys = keys_.on_device(origin_),
+                        .has_duration = duration != 0};
     for (std::size_t i = 0; i < field_count; ++i) view.fields[i] = fields_[i].on_device();
     return view;
 }

@@ -85,8 +85,9 @@ public:
     Layout layout_of(const Run& run) const;
 
     Column<std::uint32_t>& field(Field which) { return fields_[static_cast<int>(which)]; }
-    PlacementsView placements_on_host();
-    PlacementsView placements_on_device();
+    /// For a frame of this duration.
+    PlacementsView placements_on_host(double duration);
+    PlacementsView placements_on_device(double duration);
     std::uint32_t key_count() const { return key_ids_.end(); }
 
     std::size_t live_copies() const { return live_copies_; }

@@ -39,17 +39,20 @@ bool Drivers::prepare(const Run& run, const SceneAsset& asset, std::uint32_t key
     return shape() != before;
 }
 
-void Drivers::aim(const Run& run, SceneAsset& asset, const Chosen& copies, KeyTimes times) {
-    if (copies.size() == 0) return;
+void Drivers::aim(Contents& contents, const Run& run, const Chosen& copies, KeyTimes times, double duration) {
+    SceneAsset& asset = contents.asset_of(run);
     if (run.motion.rig == RigSource::clips) sample_clips(run, asset, copies, times);
     if (run.motion.rig == RigSource::joints) take_joints(run, copies);
     if (!run.motion.wind) return;
     auto [wind, time] = *run.motion.wind;
     wind.anchor = wind.anchor - run.inputs->wind_origin;
+    PlacementsView placements = contents.placements_on_device(duration);
+    placements.keys.scene_origin = run.inputs->wind_origin;
     const ChosenKeys chosen{copies.on_device(), times.count};
     backend_->for_each(chosen.size(),
                        AimWind{chosen, wind, time, times, asset.asset.rest_bounds(), run.ids.first,
-                               run.inputs->wind_transforms.data(), sways_.data()});
+                               run.inputs->wind_transforms.data(), sways_.data(), placements,
+                               asset.asset.model().origin, duration});
 }
 
 void Drivers::sample_clips(const Run& run, SceneAsset& asset, const Chosen& copies, KeyTimes times) {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "scene/chosen.h"
+#include "scene/contents.h"
 #include "scene/pose_stages.h"
-#include "scene/run.h"
-#include "scene/scene_asset.h"
 
 namespace tetray {
 
@@ -15,7 +14,7 @@ public:
     /// Makes room for all of the run's copies. Returns whether what it held is lost.
     bool prepare(const Run& run, const SceneAsset& asset, std::uint32_t keys);
 
-    void aim(const Run& run, SceneAsset& asset, const Chosen& copies, KeyTimes times);
+    void aim(Contents& contents, const Run& run, const Chosen& copies, KeyTimes times, double duration);
 
     const DriversView& view() const { return view_; }
     std::size_t bytes() const;

@@ -3,14 +3,6 @@
 namespace tetray {
 namespace {
 
-/// A path with a kink strays up to twice as far as it does midway, so this keeps it within half the
-/// tolerance.
-constexpr float midway_share = 0.25F;
-
-/// Where a clip starts over, an error of more than so many limits is taken for a jump, which no keys can
-/// follow.
-constexpr float least_jump = 8;
-
 constexpr double spans_per_swing = 4, spans_per_clip_second = 30;
 
 std::uint32_t keys_for(double spans) {
@@ -40,30 +32,27 @@ std::uint32_t first_key_count(const Run& run, const CommitOptions& options) {
 }
 
 KeyVerdict::KeyVerdict(const Run& run, const Asset& asset, KeyTimes times)
-    : run_(run),
-      durations_(asset.data().mesh().clips().durations()),
-      times_(times),
-      limit_(midway_share * asset.options().tolerance * asset.data().mesh().diagonal()) {}
+    : run_(run), asset_(asset.data()), times_(times), limit_(asset_.midway_limit()) {}
 
 void KeyVerdict::add(Selection copies, Span<const float> errors) {
     const std::uint32_t spans = times_.count - 1;
     for (std::size_t i = 0; i < errors.size(); ++i) {
         worst_ = max(worst_, errors[i]);
-        if (errors[i] > worst_curable_ &&
-            !(errors[i] > least_jump * limit_ && loops(copies[i / spans], i % spans)))
+        if (errors[i] > max(worst_curable_, limit_) && !jumps(copies[i / spans], i % spans))
             worst_curable_ = errors[i];
     }
 }
 
-bool KeyVerdict::loops(std::uint32_t copy, std::uint32_t span) const {
+bool KeyVerdict::jumps(std::uint32_t copy, std::uint32_t span) const {
     const std::size_t count = run_.motion.plays_per_copy;
-    return std::ranges::any_of(
-        Span(run_.inputs->plays).subspan(copy * count, count), [&](const Playback& play) {
-            const auto lap = [&](std::uint32_t key) {
-                return std::floor((play.offset + play.speed * times_[key]) / durations_[play.clip]);
-            };
-            return lap(span) != lap(span + 1);
-        });
+    return std::ranges::any_of(Span(run_.inputs->plays).subspan(copy * count, count),
+                               [&](const Playback& play) {
+                                   const auto lap = [&](std::uint32_t key) {
+                                       return std::floor((play.offset + play.speed * times_[key]) /
+                                                         asset_.mesh().clips().durations()[play.clip]);
+                                   };
+                                   return lap(span) != lap(span + 1) && asset_.jumps(play.clip);
+                               });
 }
 
 std::uint32_t KeyVerdict::next_key_count() const {

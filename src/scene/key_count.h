@@ -26,10 +26,10 @@ public:
     std::uint32_t next_key_count() const;
 
 private:
-    bool loops(std::uint32_t copy, std::uint32_t span) const;
+    bool jumps(std::uint32_t copy, std::uint32_t span) const;
 
     const Run& run_;
-    const std::vector<float>& durations_;
+    const AssetData& asset_;
     KeyTimes times_;
     float limit_;
     float worst_ = 0, worst_curable_ = 0;

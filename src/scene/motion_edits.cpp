@@ -141,7 +141,7 @@ void Contents::aim_wind(std::uint32_t index, Run& run) {
         if (inputs.stance.up_axes == 0) inputs.stance = stance_of(index, run.ids, wind.up);
         run.motion.wind_class = classify(wind, inputs.stance);
     }
-    if (inputs.has_moved) {
+    if (inputs.has_moved || !(inputs.wind_origin == origin_)) {
         inputs.wind_transforms.resize(run.ids.count);
         inputs.wind_origin = origin_;
         backend().for_each(run.ids.count, ResolveTransforms{transforms_.on_device(origin_), run.ids.first,

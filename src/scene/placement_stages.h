@@ -22,7 +22,7 @@ struct PlacementsView {
     std::array<const std::uint32_t*, field_count> fields;
     TransformsView transforms;  ///< Each copy's first.
     TransformsView keys;        ///< All of them, for copies that have several.
-    bool has_duration = true;
+    bool has_duration;
 
     TETRAY_HD std::uint32_t key_count(std::size_t copy) const {
         return has_duration ? get(Field::key_count, copy) : 1;

@@ -41,13 +41,30 @@ struct AimWind {
     KeyTimes times;
     Box rest_bounds;
     std::uint32_t first_instance;
-    const Transform* transforms;
+    const Transform* transforms;  ///< By copy: where it stood when the wind was set.
     Sway* sways;
 
+    /// A copy whose transform has keys is bent as it stands at each time. These are relative to the same
+    /// origin.
+    PlacementsView placements;
+    Vec3d model_origin;
+    double duration;
+
     TETRAY_HD void operator()(std::size_t i) const {
-        const std::uint32_t copy = chosen.copy(i);
-        sways[chosen.place(i)] = make_sway(wind, time + times[chosen.key(i)], rest_bounds, transforms[copy],
-                                           first_instance + copy);
+        const std::uint32_t copy = chosen.copy(i), instance = first_instance + copy;
+        const double offset = times[chosen.key(i)];
+        sways[chosen.place(i)] = make_sway(
+            wind, time + offset, rest_bounds,
+            placements.key_count(instance) > 1 ? standing(instance, offset) : transforms[copy], instance);
+    }
+
+    TETRAY_HD Transform standing(std::uint32_t instance, double offset) const {
+        const KeyTime<float> at(static_cast<float>(offset / duration), placements.key_count(instance));
+        const std::uint32_t key =
+            placements.get(Field::first_key, instance) + static_cast<std::uint32_t>(at.key);
+        const Transform from = placements.keys.get(key, model_origin);
+        if (at.fraction == 0) return from;
+        return RigidSpan(from, placements.keys.get(key + 1, model_origin)).at(at.fraction).forward();
     }
 };
 

@@ -42,7 +42,7 @@ PosedCopy read_back(SceneState& scene, const Copies::Name& name, std::size_t cop
         const Run& run = contents.runs()[index];
         SceneAsset& asset = contents.asset_of(run);
         PosedCopy posed{&asset, &asset.resident, nullptr,
-                        contents.placements_on_host().transforms.get(id, asset.asset.model().origin)};
+                        contents.placements_on_host(0).transforms.get(id, asset.asset.model().origin)};
         if (const PosedRun* poses = frame->posed_run(index)) {
             const PosedLevel& level = poses->level_of(id - run.ids.first);
             posed.resident = &level.resident();

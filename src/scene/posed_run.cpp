@@ -95,7 +95,7 @@ void PosedRun::pose(CommitWork& work) {
     for (;;) {
         for (PosedLevel& level : levels_) {
             if (level.copies.size() == 0) continue;
-            drivers_.aim(own, work.contents.asset_of(own), level.copies, key_times(work));
+            drivers_.aim(work.contents, own, level.copies, key_times(work), work.options.duration);
             if (has_old_poses_ && has_budget(work.options)) skip_within_budget(work, level);
             const PoseVertices stage{level.sitting(own.motion, drivers_.view(),
                                                    own.inputs ? own.inputs->vertices.data() : nullptr)};
@@ -133,7 +133,7 @@ void PosedRun::skip_within_budget(CommitWork& work, PosedLevel& level) {
     measures_.resize(level.copies.size());
     backend_->for_each(level.copies.size(),
                        FindAllowances{level.copies.on_device(), level.places.on_device(), level.forest(),
-                                      work.contents.placements_on_device().transforms, own.ids.first,
+                                      work.contents.placements_on_device(0).transforms, own.ids.first,
                                       work.contents.asset_of(own).asset.model().origin,
                                       work.options.budget.distance, viewpoint, measures_.data()});
     const std::vector<float> allowances = measures_.download();
@@ -161,7 +161,8 @@ std::uint32_t PosedRun::judge_keys(CommitWork& work) {
     midway_drivers_.prepare(own, asset, keys_ - 1);
     for (const PosedLevel& level : levels_) {
         if (level.copies.size() == 0) continue;
-        midway_drivers_.aim(own, asset, level.copies, key_times(work).midway());
+        midway_drivers_.aim(work.contents, own, level.copies, key_times(work).midway(),
+                            work.options.duration);
         verdict.add(level.copies.on_host(), measure_drift(work, level, midway_drivers_, true));
     }
     const std::uint32_t next = verdict.next_key_count();

@@ -113,7 +113,7 @@ CommitStats SceneFrame::catch_up(Contents& contents, const CommitOptions& option
     }
     end_stage(stats.refit_ms);
 
-    top_tree_.update(contents, run_views_.on_device(), options.duration != 0, changes_, stats);
+    top_tree_.update(contents, run_views_.on_device(), options.duration, changes_, stats);
     device_.backend().synchronize();
     stats.top_ms = stopwatch.lap();
 

@@ -106,7 +106,7 @@ Seating seat_by_distance(Contents& contents, std::uint32_t index, const Layout& 
     const Ladder& ladder = asset.asset.data().details().ladder(run.motion.need(), layout.form);
     const std::vector<IdRange> own = contents.copies_of(index, run.ids);
     const SharedSteps steps(run, asset, layout, own, options.duration == 0);
-    const PlacementsView placements = contents.placements_on_host();
+    const PlacementsView placements = contents.placements_on_host(options.duration);
     const Vec3d model_origin = asset.asset.model().origin;
     // Full detail and a level each lie within their own error of the exact surface.
     const float full_error = layout.cage != nullptr ? layout.cage->max_error : 0;
@@ -122,8 +122,7 @@ Seating seat_by_distance(Contents& contents, std::uint32_t index, const Layout& 
                 return unseen_distance(viewpoint, ladder.reach, transforms.get(at, model_origin));
             };
             float allowed = unseen(placements.transforms, id);
-            for (std::uint32_t key = 1; options.duration != 0 && key < placements.get(Field::key_count, id);
-                 ++key)
+            for (std::uint32_t key = 1; key < placements.key_count(id); ++key)
                 allowed = min(allowed, unseen(placements.keys, placements.get(Field::first_key, id) + key));
             Seat& seat = seating.seats[copy] = {0, steps.step_of(copy), copy};
             if (seat.place != SharedSteps::none && !(steps.distance(seat.place) <= allowed))

@@ -66,11 +66,10 @@ void TopTree::make_room(const Contents& contents) {
     newly_left_out_.resize(size);
 }
 
-void TopTree::place(Contents& contents, const RunView* runs, bool has_duration, Changes& changes) {
+void TopTree::place(Contents& contents, const RunView* runs, double duration, Changes& changes) {
     make_room(contents);
-    if (has_duration) spans_.grow(contents.key_count());
-    PlacementsView placements = contents.placements_on_device();
-    placements.has_duration = has_duration;
+    if (duration != 0) spans_.grow(contents.key_count());
+    const PlacementsView placements = contents.placements_on_device(duration);
     chosen_.choose(changes.records.ranges());
     backend_.for_each(chosen_.size(), WriteRecords{placements, runs, chosen_.on_device(), instances_.data(),
                                                    identities_.data()});
@@ -81,12 +80,12 @@ void TopTree::place(Contents& contents, const RunView* runs, bool has_duration, 
                                      &device_report_.data()->left_out_count});
 }
 
-void TopTree::update(Contents& contents, const RunView* runs, bool has_duration, Changes& changes,
+void TopTree::update(Contents& contents, const RunView* runs, double duration, Changes& changes,
                      CommitStats& stats) {
     const bool has_tree = links_.size() != 0;
     changes.boxes.add(changes.records);
     if (!changes.boxes.is_empty() || !has_tree) {
-        place(contents, runs, has_duration, changes);
+        place(contents, runs, duration, changes);
         stats.placed = chosen_.size();
         const std::size_t leaves = contents.live_copies();
         if (has_tree) {

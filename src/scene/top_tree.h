@@ -13,7 +13,7 @@ public:
     explicit TopTree(const Backend& backend);
 
     /// Places the changed copies, and refits, mends or rebuilds the tree.
-    void update(Contents& contents, const RunView* runs, bool has_duration, Changes& changes,
+    void update(Contents& contents, const RunView* runs, double duration, Changes& changes,
                 CommitStats& stats);
 
     SceneView view(double duration) const;
@@ -30,7 +30,7 @@ private:
     void make_room(const Contents& contents);
     void hear_report();
     void note_left_out(Span<const IdRange> placed);
-    void place(Contents& contents, const RunView* runs, bool has_duration, Changes& changes);
+    void place(Contents& contents, const RunView* runs, double duration, Changes& changes);
     void climb(Climbs climbs, bool follows_insertion = false) const;
     void refit_all() const;
     /// False if that would not do, and the tree must be rebuilt.

@@ -5,6 +5,12 @@ tetray_add_test(tetray-core-tests
         async_test.cpp commit_test.cpp large_world_test.cpp living_test.cpp time_test.cpp watertight_test.cpp
     LIBRARIES tetray::io Eigen3::Eigen hwy::hwy)
 
+# For `./run test-threads`; the tests above include these.
+add_executable(tetray-thread-tests EXCLUDE_FROM_ALL async_test.cpp fixtures.cpp without_workers.cpp)
+tetray_configure(tetray-thread-tests)
+target_include_directories(tetray-thread-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(tetray-thread-tests PRIVATE tetray::core GTest::gmock)
+
 # Code built for a wide instruction set must not be shared with the rest: see device/cpu/kernels.cpp.
 foreach(name IN ITEMS avx2 avx512)
     if(TARGET tetray_${name}_kernels)

@@ -76,7 +76,7 @@ std::vector<std::pair<Asset, Mover>> all_motions() {
         copy.set_joints(keyed(time, keys, step, pose), {}, keys);
     };
     const Mover everything = [=](Copies& copy, double time, std::uint32_t keys, double step) {
-        for (const Mover& mover : {rigid, clip}) mover(copy, time, keys, step);
+        for (const Mover& mover : {rigid, clip, wind}) mover(copy, time, keys, step);
     };
     return {{caged, clip},
             {exact, clip},
@@ -86,7 +86,7 @@ std::vector<std::pair<Asset, Mover>> all_motions() {
             {caged, given},
             {exact, given},
             {caged, joints},
-            {caged, everything},
+            {exact, everything},
             {bake(wobbling_sphere()), clip}};
 }
 

@@ -6,10 +6,11 @@
 #include <numbers>
 #include <tuple>
 
+#include "bake/asset_data.h"
 #include "core/fail.h"
 #include "core/stopwatch.h"
 #include "device/backend.h"
-#include "io/scene_file/clip_ends.h"
+
 #include "io/scene_file/origins.h"
 #include "io/scene_file/rigid_motion.h"
 
@@ -128,8 +129,7 @@ CommitStats AnimatedScene::commit(const CommitOptions& options) {
 double AnimatedScene::longest_duration() const {
     double longest = infinity;
     for (const Motion& motion : motions_)
-        longest =
-            std::min(longest, rigid_motions_[motion.object]->longest_duration(motion.copies, motion.wind));
+        longest = std::min(longest, rigid_motions_[motion.object]->longest_duration(motion.copies));
     return longest;
 }
 
@@ -143,8 +143,7 @@ std::vector<double> AnimatedScene::clip_jumps(double first_time, double last_tim
         for (const auto& [clip, weight, offset, speed] : motion.playbacks) {
             const auto [known, is_new] = periods.try_emplace(clip);
             double& period = known->second;
-            if (is_new && ends_differ(asset.model().clips[clip]))
-                period = asset.model().clips[clip].duration();
+            if (is_new && asset.data().jumps(clip)) period = asset.model().clips[clip].duration();
             if (period == 0 || speed == 0 || weight == 0) continue;
             // Played backward, a clip jumps at the same places.
             const double start = speed > 0 ? offset : -offset, rate = std::abs(speed);
@@ -175,12 +174,7 @@ Vec3d AnimatedScene::origin_for(Vec3d point, double first_time, double last_time
 }
 
 void AnimatedScene::set_origin(Vec3d origin) {
-    if (origin == scene_.origin()) return;
-    scene_.set_origin(origin);
-    // Gusts find a copy by its position as it was rounded when it was last placed.
-    for (Motion& motion : motions_) {
-        if (motion.wind) rigid_motions_[motion.object]->place(motion.copies, 0, 0);
-    }
+    if (!(origin == scene_.origin())) scene_.set_origin(origin);
 }
 
 bool AnimatedScene::move_origin_to(std::size_t object, double time) {

@@ -112,7 +112,7 @@ void RigidMotion::turn_on_the_spot(Copies& copies, double share) const {
     copies.set_transforms(transforms_at(starts_, std::array{Key{turn_by(share * full_turn)}}));
 }
 
-double RigidMotion::longest_duration(const Copies& copies, const std::optional<Wind>& wind) const {
+double RigidMotion::longest_duration(const Copies& copies) const {
     if (!moves()) return infinity;
     // A ray tests each copy whose path it crosses, so many copies may each travel only a few times their
     // size.
@@ -120,14 +120,7 @@ double RigidMotion::longest_duration(const Copies& copies, const std::optional<W
     const double speed = norm(velocity_);
     const double travel =
         least_size_ * std::max(sizes_for_each, sizes_for_all / static_cast<double>(copies.size()));
-    const double longest = std::min(travel / speed, 2 * full_turn / turn_rate_);
-    if (!wind) return longest;
-    // Through a frame, wind bends a copy as if it kept its first heading and its first place among the gusts.
-    // The keys may use half of the tolerance, and this gets the other half.
-    constexpr double steepest_gust = 4;  // A bound on the change of strength, in one gust's length.
-    const double drift =
-        wind->sway * (glm::radians(turn_rate_) + steepest_gust * wind->gustiness * speed / wind->gust_length);
-    return std::min(longest, copies.asset().options().tolerance / 2 / drift);
+    return std::min(travel / speed, 2 * full_turn / turn_rate_);
 }
 
 Vec3d RigidMotion::nearest_place(Vec3d point, double first_time, double last_time) const {

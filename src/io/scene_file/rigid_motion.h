@@ -29,7 +29,7 @@ public:
     void turn_on_the_spot(Copies& copies, double share) const;
 
     /// See `AnimatedScene::longest_duration`.
-    double longest_duration(const Copies& copies, const std::optional<Wind>& wind) const;
+    double longest_duration(const Copies& copies) const;
 
     /// The middle of the copies' places.
     Vec3d center(double time) const { return (lower_ + upper_) / 2 + velocity_ * time; }
