@@ -51,7 +51,7 @@ struct alignas(8) Hit {
     std::uint32_t piece = no_id;
     float piece_u = 0;
     float piece_v = 0;
-    float time = 0;  ///< The ray's, or 0 in a frame without a duration.
+    float time = 0;  ///< The ray's.
 
     std::uint32_t id = no_id;  ///< What `Copies::set_ids` gave the copy, or else `instance`.
 

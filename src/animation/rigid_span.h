@@ -12,33 +12,32 @@ struct alignas(16) RigidSpan {
     Vec3 travel;
     Vec3 axis;
     float half_angle;  ///< Up to a quarter turn. NaN if one key mirrors the other.
-    std::array<Vec3, 3> stretch;
+    std::array<Vec3, 3> stretch;  ///< It starts with NaN if there is none.
 
     RigidSpan() = default;
 
     /// For a last key.
-    TETRAY_HD explicit RigidSpan(const Transform& only)
-        : first(only), travel{}, axis{}, half_angle(0), stretch{} {}
+    TETRAY_HD explicit RigidSpan(const Transform& only) : first(only), travel{0, 0, 0}, axis{0, 0, 0}, half_angle(0) {
+        stretch[0].x = none;
+    }
 
-    TETRAY_HD RigidSpan(const Transform& from, const Transform& to)
-        : first(from), travel(to.translation() - from.translation()) {
+    TETRAY_HD RigidSpan(const Transform& from, const Transform& to) : RigidSpan(from) {
+        travel = to.translation() - from.translation();
         const Matrix undo = inverse(linear_part(from));
         const Matrix change = product(linear_part(to), undo);
-        const Matrix turn = nearest_rotation(change);
+        const auto less_one = [](const Matrix& m) { return m - Matrix{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}; };
+        // Two rotations in floats differ in shape by a few roundings.
+        const bool only_turns = square(less_one(product(change, transposed(change)))) <= 256 * roundoff * roundoff;
+        const Matrix turn = only_turns ? change : nearest_rotation(change);
         find_axis(turn);
-        if (!(determinant(change) > 0)) half_angle = std::numeric_limits<float>::quiet_NaN();
-
-        const Matrix shape = product(undo, product(transposed(turn), linear_part(to)));
-        stretch = {to_float(shape.x - Vec3d{1, 0, 0}), to_float(shape.y - Vec3d{0, 1, 0}),
-                   to_float(shape.z - Vec3d{0, 0, 1})};
-        // Rotations in floats differ in shape by this much.
-        if (stretch_size() <= 4 * roundoff) stretch = {};
+        if (!(determinant(change) > 0)) half_angle = none;
+        if (only_turns) return;
+        const Matrix shape = less_one(product(undo, product(transposed(turn), linear_part(to))));
+        stretch = {to_float(shape.x), to_float(shape.y), to_float(shape.z)};
     }
 
     TETRAY_HD bool is_usable() const { return first.is_usable() && half_angle >= 0; }
-    TETRAY_HD float stretch_size() const {
-        return max(max_abs(stretch[0]), max(max_abs(stretch[1]), max_abs(stretch[2])));
-    }
+    TETRAY_HD bool has_stretch() const { return !std::isnan(stretch[0].x); }
 
     /// Takes vectors from world to object space. At the fraction 0 that is exactly what `first` does.
     template <class F, std::size_t Count>
@@ -54,7 +53,7 @@ struct alignas(16) RigidSpan {
             }
         }
         for (Vector3<F>& v : vectors) v = first.vector(v);
-        if (stretch_size() == 0) return;
+        if (!has_stretch()) return;
         const auto row = [&](int i, Vec3 unit) {
             return broadcast<F>(unit) + broadcast<F>(stretch[i]) * fraction;
         };
@@ -85,19 +84,23 @@ struct alignas(16) RigidSpan {
     /// acceleration. It lies within `radius` of the object's origin, in world units, at both ends.
     TETRAY_HD float bulge(float radius) const {
         const float angle = 2 * half_angle;
-        return (angle * angle + (stretch_size() > 0 ? 4 * angle : 0)) * radius / 8;
+        return (angle * angle + (has_stretch() ? 4 * angle : 0)) * radius / 8;
     }
 
 private:
+    static constexpr float none = std::numeric_limits<float>::quiet_NaN();
+
+    static TETRAY_HD double square(const Matrix& a) { return dot(a.x, a.x) + dot(a.y, a.y) + dot(a.z, a.z); }
+
     /// The orthogonal factor, by Newton's iteration (Higham, "Computing the Polar Decomposition", 1986).
     static TETRAY_HD Matrix nearest_rotation(Matrix m) {
-        const auto size = [](const Matrix& a) { return dot(a.x, a.x) + dot(a.y, a.y) + dot(a.z, a.z); };
+        
         // With the scaling, ten steps suffice for any matrix that can be inverted in doubles.
         for (int step = 0; step < 12; ++step) {
             const Matrix other = transposed(inverse(m));
-            const double scale = sqrt(sqrt(size(other) / size(m))), a = scale / 2, b = 1 / (2 * scale);
+            const double scale = sqrt(sqrt(square(other) / square(m))), a = scale / 2, b = 1 / (2 * scale);
             const Matrix next{m.x * a + other.x * b, m.y * a + other.y * b, m.z * a + other.z * b};
-            const double change = size(next - m);
+            const double change = square(next - m);
             m = next;
             if (change < 1e-10) break;  // The error is about this square of the step.
         }
@@ -110,17 +113,20 @@ private:
         const double trace = r.x.x + r.y.y + r.z.z;
         Vec3d vector = skew;
         double real = 1 + trace, largest = real;
-        for (int i = 0; i < 3; ++i) {
-            const Vec3d unit{i == 0 ? 1.0 : 0.0, i == 1 ? 1.0 : 0.0, i == 2 ? 1.0 : 0.0};
+        for (int i = 0; i < 3 && trace < 1; ++i) {
+ const Vec3d unit{i == 0 ? 1.0 : 0.0, i == 1 ? 1.0 : 0.0, i == 2 ? 1.0 : 0.0};
             const Vec3d row = r[i] + transposed(r)[i] + unit * (1 - trace);
             if (!(row[i] > largest)) continue;
             largest = row[i];
             vector = skew[i] < 0 ? -row : row;
             real = fabs(skew[i]);
         }
-        axis = normalize(to_float(vector));
-        half_angle = static_cast<float>(atan2(sqrt(dot(vector, vector)), real));
-        if (half_angle <= roundoff / 4) half_angle = 0;
+        const double sine = sqrt(dot(vector, vector)), tangent = sine / real, s = tangent * tangent;
+        // Most turns are small, and there the series is exact to a float.
+        const double angle = s < 0.01 ? tangent * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7)))) : atan2(sine, real);
+        if (!(angle > roundoff / 4)) return;
+        axis = to_float(vector * (1 / sine));
+        half_angle = static_cast<float>(angle);
     }
 };
 

@@ -87,23 +87,24 @@ struct RefitNode {
     TETRAY_HD void operator()(std::uint32_t node) const {
         NodeState& state = tree.states[node];
         const NodeLinks links = tree.links[node];
-        NodeBounds fresh;
-        Box whole;
+        // All reads come before any write, so that a GPU waits for them together.
+        std::array<Box, node_width> boxes;
         Growth growth;
+        for (int child = 0; child < node_width; ++child) {
+            const Link link = links.children[child];
+            if (link != no_child) boxes[child] = is_leaf(link) ? tree.boxes[index_of(link)] : tree.states[link].box;
+            if (!is_leaf(link)) growth.add(tree.states[link].growth);
+        }
+        NodeBounds& fresh = tree.bounds[node];
+        Box whole;
         int children = 0;
         for (int child = 0; child < node_width; ++child) {
             const Link link = links.children[child];
-            if (link == no_child) {
-                fresh.set(child, {});
-                continue;
-            }
-            const Box box = is_leaf(link) ? tree.boxes[index_of(link)] : tree.states[link].box;
-            fresh.set(child, box);
-            whole.grow(box);
-            children += box.is_empty() ? 0 : 1;
-            if (!is_leaf(link)) {
-                growth.add(tree.states[link].growth);
-            } else if (box.is_empty()) {
+            fresh.set(child, boxes[child]);
+            whole.grow(boxes[child]);
+            children += boxes[child].is_empty() ? 0 : 1;
+            if (link == no_child || !is_leaf(link)) continue;
+            if (boxes[child].is_empty()) {
                 unlink(node, child);
             } else {
                 ++growth.leaves;
@@ -114,7 +115,7 @@ struct RefitNode {
         const float limit = LivingTree::most_growth(growth.leaves) * state.first_area;
         if (!follows_insertion && limit > 0 && (half_area(whole) > limit || (children == 1 && node != 0)))
             whole = send_strays_away(node, limit, fresh);
-        tree.bounds[node] = fresh;
+        
 
         state.box = whole;
         if (state.first_area == 0) state.first_area = half_area(whole);

@@ -52,8 +52,8 @@ TETRAY_HD Matrix inverse(const Matrix& m) {
 }
 
 TETRAY_HD Matrix product(const Matrix& a, const Matrix& b) {
-    const auto row = [&b](Vec3d r) { return b.x * r.x + b.y * r.y + b.z * r.z; };
-    return {row(a.x), row(a.y), row(a.z)};
+    return {b.x * a.x.x + b.y * a.x.y + b.z * a.x.z, b.x * a.y.x + b.y * a.y.y + b.z * a.y.z,
+            b.x * a.z.x + b.y * a.z.y + b.z * a.z.z};
 }
 
 /// The most that a map lengthens any vector, by Gershgorin's bound. It is exact for any rotation and scaling
@@ -86,7 +86,10 @@ struct alignas(16) InverseTransform {
 
     /// False if the transform was singular, not finite, or out of range.
     TETRAY_HD bool is_usable() const {
-        return is_in_range(rows[0]) && is_in_range(rows[1]) && is_in_range(rows[2]) && is_in_range(origin);
+        // One sum settles it for all but the few near the limit.
+        const Vec3 squares = rows[0] * rows[0] + rows[1] * rows[1] + rows[2] * rows[2] + origin * origin;
+        return squares.x + squares.y + squares.z < max_coordinate * max_coordinate / 2 ||
+               (is_in_range(rows[0]) && is_in_range(rows[1]) && is_in_range(rows[2]) && is_in_range(origin));
     }
 
     template <class F>

@@ -31,8 +31,12 @@ TETRAY_HD Quad min(Quad a, Quad b) {
     return {fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z), fminf(a.w, b.w)};
 }
 
-TETRAY_HD Quad max(Quad a, Quad b) {
-    return {fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z), fmaxf(a.w, b.w)};
+TETRAY_HD Quad operator-(Quad a) {
+    return a * -1;
+}
+
+TETRAY_HD Quad operator-(Quad a, Quad b) {
+    return a + -b;
 }
 
 TETRAY_HD Packed least_of_each(Quad x, Quad y, Quad z) {

@@ -92,10 +92,10 @@ struct Crossing {
     float u, v;  ///< The weights of the second and third corner.
 };
 
-/// The winding that a triangle shows in ray space when a ray sees the side that is culled; 0 for neither.
-TETRAY_HD int culled_winding(Culling culling, float depth_shear) {
-    if (culling == Culling::none) return 0;
-    return (culling == Culling::front) == (depth_shear > 0) ? 3 : -3;
+/// The winding of the triangles that are culled, for a ray that goes up its dominant axis; 0 for none. It is
+/// the opposite for one that goes down.
+TETRAY_HD std::int8_t culled_winding(Culling culling) {
+    return static_cast<std::int8_t>(culling == Culling::none ? 0 : culling == Culling::front ? 3 : -3);
 }
 
 /// Decides whether the ray's line crosses a triangle given in ray space.

@@ -7,8 +7,9 @@
 
 #include "bvh/living_tree.h"
 #include "bvh/refit.h"
-#include "core/packed.h"
+#include "geometry/triangle_test.h"
 #include "scene/transforms.h"
+#include "scene/world_box.h"
 #include "trace/motion_view.h"
 #include "trace/scene_view.h"
 
@@ -64,9 +65,6 @@ struct RunView {
     friend bool operator==(const RunView&, const RunView&) = default;
 };
 
-/// Stands in for a vertex that is not usable, and so shows in the boxes of its copy.
-inline constexpr float broken_coordinate = 1e30F;
-
 /// One item for each chosen copy: all but its transform.
 struct WriteRecords {
     PlacementsView placements;
@@ -88,7 +86,7 @@ struct WriteRecords {
                         .first_span = placements.get(Field::first_key, i),
                         .pose_keys = static_cast<std::uint8_t>(level.keys),
                         .transform_keys = static_cast<std::uint8_t>(placements.key_count(i)),
-                        .culling = static_cast<Culling>(placements.get(Field::culling, i)),
+                        .culled = culled_winding(static_cast<Culling>(placements.get(Field::culling, i))),
                         .id = placements.get(Field::id, i)};
         identities[i] = {&level.motion, seat.poser, placements.get(Field::group, i),
                          placements.get(Field::material, i)};
@@ -98,9 +96,6 @@ struct WriteRecords {
 /// One item for each chosen copy: its transforms and its box, which is empty if it is removed or cannot be
 /// used.
 struct PlaceInstances {
-    /// Areas of boxes within this stay finite.
-    static constexpr float max_world_coordinate = 1e15F;
-
     PlacementsView placements;
     const RunView* runs;
     Selection chosen;
@@ -129,10 +124,7 @@ private:
         const Transform to_world = placements.transforms.get(i, run.model_origin);
         // Made in place: a CPU stalls on copying what it has only just written piece by piece.
         const InverseTransform& to_object = *new (&to_objects[i]) InverseTransform(to_world);
-        box = world_box(forest, seat.place, to_world);
-        return to_object.is_usable() &&
-               (placements.key_count(i) == 1 || sweep(i, run, forest, seat.place, to_world, box)) &&
-               (box.is_empty() || magnitude(box) <= max_world_coordinate);
+        return find_world_box(forest, seat.place, to_world, box) && to_object.is_usable() && (placements.key_count(i) == 1 || sweep(i, run, forest, seat.place, to_world, box));
     }
 
     /// Writes a copy's spans, and grows the box at its first key to hold all of them.
@@ -146,9 +138,9 @@ private:
         Box from_box = box;
         for (std::uint32_t key = first; key < last; ++key) {
             const Transform to = placements.keys.get(key + 1, run.model_origin);
-            const RigidSpan span = spans[key] = RigidSpan(from, to);
-            if (!span.is_usable()) return false;
-            const Box to_box = world_box(forest, place, to);
+            const RigidSpan& span = *new (&spans[key]) RigidSpan(from, to);
+            Box to_box;
+            if (!span.is_usable() || !find_world_box(forest, place, to, to_box)) return false;
             if (to_box.is_empty()) continue;
             const float reach = max(radius(from_box, from), radius(to_box, to)), bulge = span.bulge(reach);
             const Box both = joined(from_box, to_box);
@@ -157,51 +149,7 @@ private:
             from = to;
             from_box = to_box;
         }
-        const RigidSpan end = spans[last] = RigidSpan(from);
-        return end.is_usable();
-    }
-
-    static TETRAY_HD Box world_box(const Forest& forest, std::uint32_t place, const Transform& to_world) {
-        Box all;
-        for (std::uint32_t span = 0; span < forest.spans; ++span)
-            all.grow(world_box(*forest.bounds_of(place, span), to_world));
-        return all;
-    }
-
-    /// Transforms each child's box, which is tighter than transforming the box around them. It is boundless
-    /// for a broken pose.
-    static TETRAY_HD Box world_box(const NodeBounds& root, const Transform& to_world) {
-        // An absent child gives an infinity that loses, or NaN, which `min` and `max` drop from their first
-        // place.
-        const auto least = [&root](Vec3 row) {
-            const auto& x = root.planes[0][row.x < 0 ? 1 : 0];
-            const auto& y = root.planes[1][row.y < 0 ? 1 : 0];
-            const auto& z = root.planes[2][row.z < 0 ? 1 : 0];
-            const auto four = [&](int i) {
-                return load_quad(&x[i]) * row.x + load_quad(&y[i]) * row.y + load_quad(&z[i]) * row.z;
-            };
-            return min(four(0), min(four(4), Quad{infinity, infinity, infinity, infinity}));
-        };
-        const auto corner = [&](float sign) {
-            return to_vec3(least_of_each(least(to_world.linear_row(0) * sign),
-                                         least(to_world.linear_row(1) * sign),
-                                         least(to_world.linear_row(2) * sign))) *
-                       sign +
-                   to_world.translation();
-        };
-        Quad lowest{0, 0, 0, 0};
-        for (const auto& [lower, upper] : root.planes) {
-            lowest = min(min(min(load_quad(&lower[0]), load_quad(&lower[4])), lowest),
-                         max(load_quad(&upper[0]), load_quad(&upper[4])) * -1.0F);
-        }
-        const float scale = -to_vec3(least_of_each(lowest, lowest, lowest)).x;
-        if (scale > 2 * max_coordinate) return {Box{}.upper, Box{}.lower};
-        const auto reach = [&](int i) {
-            const Vec3 row = to_world.linear_row(i);
-            return abs(row.x) + abs(row.y) + abs(row.z);
-        };
-        return pad({corner(1), corner(-1)},
-                   max(reach(0), max(reach(1), reach(2))) * scale + max_abs(to_world.translation()));
+        return (new (&spans[last]) RigidSpan(from))->is_usable();
     }
 };
 

@@ -77,7 +77,7 @@ struct alignas(16) Instance {
     std::uint32_t mask;
     std::uint32_t first_span;  ///< With several `transform_keys`, each has one of `SceneView::spans`.
     std::uint8_t pose_keys, transform_keys;
-    Culling culling;
+    std::int8_t culled;  ///< See `culled_winding`.
     std::uint32_t id;
 
     TETRAY_HD bool has_keys() const { return (pose_keys | transform_keys) > 1; }

@@ -72,7 +72,7 @@ TETRAY_HD bool enter_instance(const SceneView& scene, std::uint32_t copy, const 
         local = {to_object.point(origin), to_object.vector(direction)};
     }
     ray.space = {local[0], local[1], dominant_axis_of(local[1])};
-    ray.culled = culled_winding(instance.culling, ray.space.shear.z);
+    ray.culled = ray.space.shear.z > 0 ? instance.culled : -instance.culled;
     return make_slab_ray(local[0], local[1], ray.slabs) && (source.mask & instance.mask) != 0;
 }
 
@@ -101,7 +101,7 @@ struct Contact {
                 piece,
                 crossing.u,
                 crossing.v,
-                scene.inverse_duration != 0 ? ray.time : 0,
+                ray.time,
                 copy.id};
     }
 };

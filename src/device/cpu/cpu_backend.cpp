@@ -7,6 +7,10 @@
 #include <bit>
 #include <cstring>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "device/backends.h"
 #include "device/cpu/kernels.h"
 
@@ -38,8 +42,15 @@ public:
     bool is_device_only(const void* /*pointer*/) const override { return false; }
 
     std::shared_ptr<void> allocate(std::size_t bytes) const override {
-        static constexpr std::align_val_t alignment{128};
-        return {::operator new(bytes, alignment), [](void* memory) { ::operator delete(memory, alignment); }};
+        // Large arrays are read all over, and then small pages cost more in address lookups than the reading.
+        constexpr std::size_t huge_page = 2 << 20;
+        const std::align_val_t alignment{bytes >= 2 * huge_page ? huge_page : 128};
+        std::shared_ptr<void> memory(::operator new(bytes, alignment),
+                                     [alignment](void* block) { ::operator delete(block, alignment); });
+#ifdef __linux__
+        if (bytes >= 2 * huge_page) madvise(memory.get(), bytes, MADV_HUGEPAGE);
+#endif
+        return memory;
     }
 
     void copy(void* destination, const void* source, std::size_t bytes) const override {

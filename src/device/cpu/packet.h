@@ -199,7 +199,7 @@ private:
 
         geometry_ = copy.geometry;
         space_ = {ray[0], ray[1], axis};
-        culled_ = culled_winding(copy.culling, tree.rays.sides[axis] != 0 ? -1 : 1);
+        culled_ = tree.rays.sides[axis] == 0 ? copy.culled : -copy.culled;
         tree.links = copy.links;
         current_ = tree.tag = geometry_->is_cage ? cage_tag : mesh_tag;
         return true;

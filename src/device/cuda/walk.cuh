@@ -176,8 +176,10 @@ public:
         world_stack_size_ = stack_size_;
         ray_.origin = object_ray.space.origin;
         ray_.shear = object_ray.space.shear;
-        ray_.fraction = object_ray.vertices.fraction;
-        ray_.stride = object_ray.vertices.stride * sizeof(Vec3);
+        if constexpr (HasKeys) {
+            ray_.fraction = object_ray.vertices.fraction;
+            ray_.stride = object_ray.vertices.stride * sizeof(Vec3);
+        }
         ray_.culled = object_ray.culled;
         for (int i = 0; i < 3; ++i)
             ray_.coordinates[i] = &object_ray.vertices.first->x + object_ray.space.axis(i);
