@@ -48,8 +48,8 @@ public:
     /// Traces as `intersect` does, and counts the work. The other queries pay nothing for these counters.
     void count_work(Span<const Ray> rays, Span<RayCost> costs) const;
 
-    /// The surface at each hit. A hit of an earlier commit gives its point in the new pose, or counts as a
-    /// miss if its copy has since changed its form or cage.
+    /// The surface at each hit. A hit of an earlier commit gives its point on what now has its instance
+    /// number, or counts as a miss if its copy has since changed its form or cage.
     void surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const;
     SurfacePoint surface(const Hit& hit) const;
 

@@ -11,13 +11,14 @@ namespace tetray {
 inline constexpr std::uint32_t no_id = 0xFFFFFFFF;
 
 /// The points `origin + t * direction` with `tmin < t <= tmax`. The direction may have any length.
-/// A ray misses if it holds a NaN, if its direction is zero or infinite, or if its interval is empty.
+/// A ray misses if anything but its time is NaN, if its direction is zero or infinite, or if its interval is
+/// empty.
 struct Ray {
     Vec3 origin{0, 0, 0};
     Vec3 direction{0, 0, 1};
     float tmin = 0;  ///< A negative value counts as 0.
     float tmax = infinity;
-    float time = 0;                   ///< Seconds into the frame, held within `CommitOptions::duration`.
+    float time = 0;                   ///< Seconds into the frame, held within its duration; NaN counts as 0.
     std::uint32_t mask = 0xFFFFFFFF;  ///< The ray sees copies whose mask shares a bit with this.
 };
 

@@ -59,7 +59,8 @@ public:
     /// snapshots do not. If it fails, the future holds the error and the edits stay uncommitted.
     std::shared_future<CommitStats> commit_async(const CommitOptions& options = {});
 
-    /// The newest finished frame, whatever has been edited since.
+    /// The newest finished frame, whatever has been edited since. It waits only for a `commit` that is
+    /// overwriting that frame.
     Snapshot snapshot() const;
 
 private:

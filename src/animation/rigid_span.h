@@ -11,13 +11,14 @@ struct alignas(16) RigidSpan {
     InverseTransform first;
     Vec3 travel;
     Vec3 axis;
-    float half_angle;  ///< Up to a quarter turn. NaN if one key mirrors the other.
+    float half_angle;             ///< Up to a quarter turn. NaN if one key mirrors the other.
     std::array<Vec3, 3> stretch;  ///< It starts with NaN if there is none.
 
     RigidSpan() = default;
 
     /// For a last key.
-    TETRAY_HD explicit RigidSpan(const Transform& only) : first(only), travel{0, 0, 0}, axis{0, 0, 0}, half_angle(0) {
+    TETRAY_HD explicit RigidSpan(const Transform& only)
+        : first(only), travel{0, 0, 0}, axis{0, 0, 0}, half_angle(0) {
         stretch[0].x = none;
     }
 
@@ -27,7 +28,8 @@ struct alignas(16) RigidSpan {
         const Matrix change = product(linear_part(to), undo);
         const auto less_one = [](const Matrix& m) { return m - Matrix{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}; };
         // Two rotations in floats differ in shape by a few roundings.
-        const bool only_turns = square(less_one(product(change, transposed(change)))) <= 256 * roundoff * roundoff;
+        const bool only_turns =
+            square(less_one(product(change, transposed(change)))) <= 256 * roundoff * roundoff;
         const Matrix turn = only_turns ? change : nearest_rotation(change);
         find_axis(turn);
         if (!(determinant(change) > 0)) half_angle = none;
@@ -94,7 +96,6 @@ private:
 
     /// The orthogonal factor, by Newton's iteration (Higham, "Computing the Polar Decomposition", 1986).
     static TETRAY_HD Matrix nearest_rotation(Matrix m) {
-        
         // With the scaling, ten steps suffice for any matrix that can be inverted in doubles.
         for (int step = 0; step < 12; ++step) {
             const Matrix other = transposed(inverse(m));
@@ -114,7 +115,7 @@ private:
         Vec3d vector = skew;
         double real = 1 + trace, largest = real;
         for (int i = 0; i < 3 && trace < 1; ++i) {
- const Vec3d unit{i == 0 ? 1.0 : 0.0, i == 1 ? 1.0 : 0.0, i == 2 ? 1.0 : 0.0};
+            const Vec3d unit{i == 0 ? 1.0 : 0.0, i == 1 ? 1.0 : 0.0, i == 2 ? 1.0 : 0.0};
             const Vec3d row = r[i] + transposed(r)[i] + unit * (1 - trace);
             if (!(row[i] > largest)) continue;
             largest = row[i];
@@ -123,7 +124,8 @@ private:
         }
         const double sine = sqrt(dot(vector, vector)), tangent = sine / real, s = tangent * tangent;
         // Most turns are small, and there the series is exact to a float.
-        const double angle = s < 0.01 ? tangent * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7)))) : atan2(sine, real);
+        const double angle =
+            s < 0.01 ? tangent * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7)))) : atan2(sine, real);
         if (!(angle > roundoff / 4)) return;
         axis = to_float(vector * (1 / sine));
         half_angle = static_cast<float>(angle);

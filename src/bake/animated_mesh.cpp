@@ -81,7 +81,8 @@ void AnimatedMesh::pose_at_rest() {
             rest_positions_[i] = view.position(pose, i);
             if (!rest_normals_.empty()) rest_normals_[i] = view.normal(pose, i);
         });
-        const auto bad = std::ranges::find_if_not(rest_positions_, [](Vec3 position) { return is_in_range(position); });
+        const auto bad =
+            std::ranges::find_if_not(rest_positions_, [](Vec3 position) { return is_in_range(position); });
         if (bad != rest_positions_.end()) {
             fail("{}: its joints put vertex {} at ({}, {}, {}), which is not finite or is beyond {}",
                  model_.name, bad - rest_positions_.begin(), bad->x, bad->y, bad->z, max_coordinate);

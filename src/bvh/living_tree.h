@@ -92,7 +92,8 @@ struct RefitNode {
         Growth growth;
         for (int child = 0; child < node_width; ++child) {
             const Link link = links.children[child];
-            if (link != no_child) boxes[child] = is_leaf(link) ? tree.boxes[index_of(link)] : tree.states[link].box;
+            if (link != no_child)
+                boxes[child] = is_leaf(link) ? tree.boxes[index_of(link)] : tree.states[link].box;
             if (!is_leaf(link)) growth.add(tree.states[link].growth);
         }
         NodeBounds& fresh = tree.bounds[node];
@@ -115,7 +116,6 @@ struct RefitNode {
         const float limit = LivingTree::most_growth(growth.leaves) * state.first_area;
         if (!follows_insertion && limit > 0 && (half_area(whole) > limit || (children == 1 && node != 0)))
             whole = send_strays_away(node, limit, fresh);
-        
 
         state.box = whole;
         if (state.first_area == 0) state.first_area = half_area(whole);

@@ -143,11 +143,12 @@ bool Contents::is_stale(const Name& name) {
     return name.count != 0 && std::ranges::find(owners, name.group) == owners.end();
 }
 
+void Contents::check_live(const Name& name) {
+    if (is_stale(name)) fail("this handle is stale: its copies have been removed");
+}
+
 std::vector<IdRange> Contents::copies_of(const Name& name) {
-    if (is_stale(name)) {
-        fail("the handle to {} copies from instance {} on is stale: they have been removed", name.count,
-             name.first);
-    }
+    check_live(name);
     const Group& group = groups_[name.group];
     if (group.live == group.ids.count) return {{name.first, name.count}};
     return ranges_of(name.group, field(Field::group).on_host(), {name.first, name.count});
@@ -162,7 +163,8 @@ std::vector<IdRange> Contents::copies_of(std::uint32_t run, IdRange range) {
 }
 
 std::vector<std::uint32_t> Contents::runs_of(const Name& name) {
-    if (!is_stale(name) && groups_[name.group].only_run != no_id) return {groups_[name.group].only_run};
+    check_live(name);
+    if (groups_[name.group].only_run != no_id) return {groups_[name.group].only_run};
     std::vector<std::uint32_t> found;
     std::set<std::uint32_t> known;
     // An empty slice stands for its group, so that there is an asset to speak of.

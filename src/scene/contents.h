@@ -48,6 +48,7 @@ public:
     std::vector<Name> names() const;
 
     bool is_stale(const Name& name);
+    void check_live(const Name& name);
     /// The runs that hold the copies, in the order of their first ones. Throws for a stale name.
     std::vector<std::uint32_t> runs_of(const Name& name);
     const Run& first_run_of(const Name& name) { return runs_[runs_of(name).front()]; }
@@ -114,8 +115,9 @@ private:
     /// The run itself if all its copies lie in the name's range, or else a new one for those that do.
     std::uint32_t set_apart(std::uint32_t run, const Name& name);
 
-    void drop_keys(Group& group, IdRange range);
-    void follow_moves(const Name& name);
+    /// Returns whether there were any.
+    bool drop_keys(Group& group, IdRange range);
+    void follow_moves(const Name& name, bool concerns_keys);
     /// Gives each of the name's runs the motion `motion_of(run)`, and then calls `write(run, range)`.
     template <class MotionOf, class Write>
     void move(const Name& name, bool is_per_copy, const MotionOf& motion_of, const Write& write);

@@ -42,6 +42,7 @@ void Copies::set_materials(Span<const std::uint32_t> materials) {
 
 void Copies::set_culling(Culling culling) {
     const auto word = static_cast<std::uint32_t>(culling);
+    check_between("the culling", word, 0U, static_cast<std::uint32_t>(Culling::front));
     scene_->edit(
         [&](Contents& contents) { contents.set_field(name_, Field::culling, {&word, 1}, "cullings"); });
 }

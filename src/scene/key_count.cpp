@@ -16,18 +16,21 @@ bool measures_keys(const Motion& motion, const CommitOptions& options) {
            (motion.wind || motion.rig == RigSource::clips);
 }
 
-std::uint32_t first_key_count(const Run& run, const CommitOptions& options) {
+std::uint32_t first_key_count(const Run& run, Span<const IdRange> copies, const CommitOptions& options) {
     const Motion& motion = run.motion;
-    if (options.duration == 0) return 1;
-    if (motion.given_keys > 1 || (!motion.wind && motion.rig != RigSource::clips)) return motion.given_keys;
+    if (options.duration == 0 || (!motion.wind && motion.rig != RigSource::clips)) return 1;
     if (options.keys != 0) return options.keys;
     double rate = 0;
     if (motion.wind) {
         const Wind& wind = motion.wind->wind;
         rate = spans_per_swing * std::max(cross_frequency * wind.frequency, 1.0 / wind.gust_period);
     }
-    for (const Playback& play : run.inputs->plays)
-        rate = std::max(rate, spans_per_clip_second * std::abs(play.speed));
+    const std::size_t count = motion.plays_per_copy;
+    for (const IdRange range : copies) {
+        for (const Playback& play :
+             Span(run.inputs->plays).subspan((range.first - run.ids.first) * count, range.count * count))
+            rate = std::max(rate, spans_per_clip_second * std::abs(play.speed));
+    }
     return keys_for(rate * options.duration);
 }
 

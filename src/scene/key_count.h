@@ -10,8 +10,9 @@ namespace tetray {
 /// Whether the count is left to measurement.
 bool measures_keys(const Motion& motion, const CommitOptions& options);
 
-/// The count that was asked for, or else the least that leaves no swing unseen between two keys.
-std::uint32_t first_key_count(const Run& run, const CommitOptions& options);
+/// For wind and clips: the count that was asked for, or else the least that leaves no swing unseen between
+/// two keys.
+std::uint32_t first_key_count(const Run& run, Span<const IdRange> copies, const CommitOptions& options);
 
 /// Judges the errors midway between keys.
 class KeyVerdict {

@@ -119,13 +119,19 @@ void Contents::set_wind(const Name& name, const Wind& wind, double time) {
     });
 }
 
-void Contents::follow_moves(const Name& name) {
+void Contents::follow_moves(const Name& name, bool concerns_keys) {
     const IdRange range{name.first, name.count};
     for (const std::uint32_t index : runs_of(name)) {
         Run& run = runs_[index];
         if (!run.inputs) continue;
         PoseInputs& inputs = *run.inputs;
         inputs.has_moved = true;
+        // Wind follows a copy through its keys, so these are part of its bend.
+        if (concerns_keys && run.motion.wind) {
+            inputs.has_new_wind = true;
+            changes_.runs.add({index, 1});
+            changes_.poses.add(run.ids);
+        }
         // A few copies can only widen the stance. It is found anew when all of them move.
         const bool is_known =
             run.motion.wind && inputs.stance.up_axes != 0 && range.within(run.ids) != run.ids;

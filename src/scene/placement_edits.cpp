@@ -24,6 +24,7 @@ void Contents::set_transforms(const Name& name, const GivenTransforms& transform
 
     if (transforms.is_on_device())
         transforms_.write({name.first, name.count}, transforms, 0, keys, ownership_of(name));
+    bool concerns_keys = keys > 1;
     for (const IdRange range : own) {
         const std::size_t first = std::size_t{range.first - name.first} * keys;
         if (!transforms.is_on_device()) transforms_.write(range, transforms, first, keys);
@@ -33,7 +34,7 @@ void Contents::set_transforms(const Name& name, const GivenTransforms& transform
             keys_.write(group.keys, transforms, 0, 1);
             continue;
         }
-        drop_keys(group, range);
+        concerns_keys |= drop_keys(group, range);
         if (keys == 1) continue;
         const IdRange places = key_ids_.take(range.count * keys);
         keys_.grow(places.end());
@@ -43,12 +44,12 @@ void Contents::set_transforms(const Name& name, const GivenTransforms& transform
         for (std::uint32_t i = 0; i < range.count; ++i) firsts[i] = places.first + i * keys;
         if (range == group.ids) group.keys = places;
     }
-    follow_moves(name);
+    follow_moves(name, concerns_keys);
 }
 
-void Contents::drop_keys(Group& group, IdRange range) {
+bool Contents::drop_keys(Group& group, IdRange range) {
     group.keys = {};
-    if (key_ids_.end() == 0) return;
+    if (key_ids_.end() == 0) return false;
     const Span<const std::uint32_t> firsts = field(Field::first_key).on_host(),
                                     counts = field(Field::key_count).on_host();
     IdSet places;
@@ -57,6 +58,7 @@ void Contents::drop_keys(Group& group, IdRange range) {
     }
     for (const IdRange place : places.ranges()) key_ids_.give_back(place);
     if (!places.is_empty()) fill(Field::key_count, range, 1);
+    return !places.is_empty();
 }
 
 void Contents::set_field(const Name& name, Field which, Span<const std::uint32_t> values, const char* what) {

@@ -124,7 +124,8 @@ private:
         const Transform to_world = placements.transforms.get(i, run.model_origin);
         // Made in place: a CPU stalls on copying what it has only just written piece by piece.
         const InverseTransform& to_object = *new (&to_objects[i]) InverseTransform(to_world);
-        return find_world_box(forest, seat.place, to_world, box) && to_object.is_usable() && (placements.key_count(i) == 1 || sweep(i, run, forest, seat.place, to_world, box));
+        return find_world_box(forest, seat.place, to_world, box) && to_object.is_usable() &&
+               (placements.key_count(i) == 1 || sweep(i, run, forest, seat.place, to_world, box));
     }
 
     /// Writes a copy's spans, and grows the box at its first key to hold all of them.

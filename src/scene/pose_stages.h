@@ -173,7 +173,7 @@ struct MeasureDrift : Sitting {
 struct FindAllowances {
     Selection copies, places;
     Forest forest;
-    TransformsView transforms;
+    PlacementsView placements;
     std::uint32_t first_instance;
     Vec3d model_origin;
     float distance;
@@ -181,8 +181,10 @@ struct FindAllowances {
     float* allowances;
 
     TETRAY_HD void operator()(std::size_t entry) const {
-        const Transform to_world = transforms.get(first_instance + copies[entry], model_origin);
-        const float unseen = unseen_distance(viewpoint, forest.bounds_of(places[entry])->whole(), to_world);
+        const std::size_t instance = first_instance + copies[entry];
+        const Transform to_world = placements.transforms.get(instance, model_origin);
+        const float unseen = unseen_distance(viewpoint, forest.bounds_of(places[entry])->whole(), placements,
+                                             instance, model_origin);
         const float anywhere = distance / largest_stretch(to_world);
         allowances[entry] = unseen > anywhere ? unseen : anywhere;
     }

@@ -35,7 +35,7 @@ PosedCopy read_back(SceneState& scene, const Copies::Name& name, std::size_t cop
         }
         const std::uint32_t id = name.first + copy;
         const Copies::Name own{name.serial, name.group, id, 1};
-        contents.runs_of(name);  // The whole handle may not be stale.
+        contents.check_live(name);
         if (contents.is_stale(own) || frame->is_left_out(id)) return PosedCopy{};
 
         const std::uint32_t index = contents.runs_of(own).front();

@@ -8,8 +8,8 @@ namespace {
 /// Wind and clips change a tree slowly, so it is measured only after one refit in so many.
 constexpr std::uint32_t refits_per_measurement = 8;
 
-bool has_budget(const CommitOptions& options) {
-    return options.budget.distance > 0 || options.budget.pixels > 0;
+bool has_budget(const CommitWork& work) {
+    return work.shows_last_commit && (work.options.budget.distance > 0 || work.options.budget.pixels > 0);
 }
 
 }  // namespace
@@ -44,9 +44,15 @@ void PosedRun::prepare(CommitWork& work, const Layout& layout, Seating seating) 
 
     // Poses that are to be kept need the keys that they have.
     const std::vector<IdRange> edited = work.changes.poses.ranges_within(own.ids);
-    const bool keeps_poses = has_budget(work.options) || edited != std::vector{own.ids};
+    const bool keeps_poses = std::exchange(duration_, work.options.duration) == work.options.duration &&
+                             (has_budget(work) || edited != std::vector{own.ids});
     if (!edited.empty() || levels_.empty()) {
-        const std::uint32_t least = first_key_count(own, work.options);
+        const std::uint32_t wanted =
+            first_key_count(own, work.contents.copies_of(index_, own.ids), work.options);
+        // Given joints or vertices decide the count, for a wind on top of them too.
+        const std::uint32_t least =
+            work.options.duration != 0 && own.motion.given_keys > 1 ? own.motion.given_keys : wanted;
+        work.stats.lacks_keys |= least < wanted;
         keys_ = keeps_poses && measures_keys(own.motion, work.options) ? std::max(keys_, least) : least;
     }
     has_old_poses_ = !make_room(work) && !has_new_seats;
@@ -96,7 +102,8 @@ void PosedRun::pose(CommitWork& work) {
         for (PosedLevel& level : levels_) {
             if (level.copies.size() == 0) continue;
             drivers_.aim(work.contents, own, level.copies, key_times(work), work.options.duration);
-            if (has_old_poses_ && has_budget(work.options)) skip_within_budget(work, level);
+            // A shared pose is seen from many distances, and costs little.
+            if (has_old_poses_ && has_budget(work) && !seating_.shares_poses) skip_within_budget(work, level);
             const PoseVertices stage{level.sitting(own.motion, drivers_.view(),
                                                    own.inputs ? own.inputs->vertices.data() : nullptr)};
             backend_->for_each(stage.size(), stage);
@@ -133,8 +140,8 @@ void PosedRun::skip_within_budget(CommitWork& work, PosedLevel& level) {
     measures_.resize(level.copies.size());
     backend_->for_each(level.copies.size(),
                        FindAllowances{level.copies.on_device(), level.places.on_device(), level.forest(),
-                                      work.contents.placements_on_device(0).transforms, own.ids.first,
-                                      work.contents.asset_of(own).asset.model().origin,
+                                      work.contents.placements_on_device(work.options.duration),
+                                      own.ids.first, work.contents.asset_of(own).asset.model().origin,
                                       work.options.budget.distance, viewpoint, measures_.data()});
     const std::vector<float> allowances = measures_.download();
 

@@ -16,6 +16,7 @@ struct CommitWork {
     Changes& changes;  ///< What the frame has to catch up with. Posing adds to its placements.
     Changes& put_off;  ///< What the next commit must look at again.
     CommitStats& stats;
+    bool shows_last_commit;  ///< Otherwise its poses are older than those last seen, and none may be kept.
 };
 
 class PosedRun {
@@ -56,6 +57,7 @@ private:
     std::uint64_t serial_;
     Seating seating_;
     std::uint32_t keys_ = 1;
+    double duration_ = 0;
     bool has_old_poses_ = false;
     std::uint32_t refits_ = 0;
     std::size_t tetrahedra_ = 0;

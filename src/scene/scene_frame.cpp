@@ -82,7 +82,7 @@ void SceneFrame::publish(CommitWork& work, std::uint32_t index, const RunView& v
 CommitStats SceneFrame::catch_up(Contents& contents, const CommitOptions& options) {
     CommitStats stats;
     Changes put_off;
-    CommitWork work{contents, options, changes_, put_off, stats};
+    CommitWork work{contents, options, changes_, put_off, stats, std::exchange(commits_behind_, 0) <= 1};
     std::vector<std::pair<std::uint32_t, PosedRun*>> posed;
     Stopwatch stopwatch;
     const auto end_stage = [&](double& milliseconds) {

@@ -14,7 +14,10 @@ public:
     explicit SceneFrame(const Contents& contents);
 
     /// Only this may be called while others read the frame.
-    void fall_behind(Changes& changes) { changes_.add(changes); }
+    void fall_behind(Changes& changes) {
+        changes_.add(changes);
+        ++commits_behind_;
+    }
 
     /// After it throws, the frame is of no more use.
     CommitStats catch_up(Contents& contents, const CommitOptions& options);
@@ -43,6 +46,7 @@ private:
     Vec3d origin_{0, 0, 0};
     CommitOptions options_;
     Changes changes_;
+    std::size_t commits_behind_ = 0;
 
     std::map<std::uint32_t, PosedRun> posed_runs_;
     std::size_t pose_bytes_ = 0, tetrahedra_ = 0;

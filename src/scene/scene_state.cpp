@@ -9,9 +9,9 @@ namespace {
 constexpr std::uint64_t idle_commits = 16;
 
 void check_options(const CommitOptions& options) {
-    constexpr double least_duration = 1e-12;
+    constexpr double least_duration = 1e-12, most_duration = 1e9;
     if (options.duration != 0)
-        check_between<double>("the frame's duration", options.duration, least_duration, max_coordinate);
+        check_between<double>("the frame's duration", options.duration, least_duration, most_duration);
     if (options.keys != 0) check_between("the number of keys", options.keys, 2U, max_keys);
     check_between<float>("budget: distance", options.budget.distance, 0, max_coordinate);
     check_between<float>("budget: pixels", options.budget.pixels, 0, max_coordinate);

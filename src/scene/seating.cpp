@@ -85,6 +85,8 @@ void give_places(SceneAsset& asset, const Ladder& ladder, const Layout& layout, 
             if (place == no_id) {
                 place = posers.size();
                 posers.push_back(seat.poser);
+            } else {
+                seating.shares_poses = true;
             }
             seat = {seat.level, place, posers[place]};
         }
@@ -114,28 +116,23 @@ Seating seat_by_distance(Contents& contents, std::uint32_t index, const Layout& 
     // For now, a seat's place is its step.
     Seating seating{std::vector<Seat>(run.ids.count)};
     for (const IdRange range : own) {
-        contents.device().backend().for_each_on_host(range.count, [&, viewpoint =
-                                                                          *options.viewpoint](std::size_t i) {
-            const std::uint32_t copy = range.first - run.ids.first + i;
-            const std::size_t id = range.first + i;
-            const auto unseen = [&](const TransformsView& transforms, std::size_t at) {
-                return unseen_distance(viewpoint, ladder.reach, transforms.get(at, model_origin));
-            };
-            float allowed = unseen(placements.transforms, id);
-            for (std::uint32_t key = 1; key < placements.key_count(id); ++key)
-                allowed = min(allowed, unseen(placements.keys, placements.get(Field::first_key, id) + key));
-            Seat& seat = seating.seats[copy] = {0, steps.step_of(copy), copy};
-            if (seat.place != SharedSteps::none && !(steps.distance(seat.place) <= allowed))
-                seat.place = SharedSteps::none;
-            if (seat.place != SharedSteps::none) {
-                // A shared cage costs next to nothing, and rays are no faster in a coarser one.
-                if (layout.form == Form::cage) return;
-                allowed -= steps.distance(seat.place);
-            }
-            while (seat.level < ladder.levels.size() &&
-                   ladder.levels[seat.level].error <= allowed - full_error)
-                ++seat.level;
-        });
+        contents.device().backend().for_each_on_host(
+            range.count, [&, viewpoint = *options.viewpoint](std::size_t i) {
+                const std::uint32_t copy = range.first - run.ids.first + i;
+                float allowed =
+                    unseen_distance(viewpoint, ladder.reach, placements, range.first + i, model_origin);
+                Seat& seat = seating.seats[copy] = {0, steps.step_of(copy), copy};
+                if (seat.place != SharedSteps::none && !(steps.distance(seat.place) <= allowed))
+                    seat.place = SharedSteps::none;
+                if (seat.place != SharedSteps::none) {
+                    // A shared cage costs next to nothing, and rays are no faster in a coarser one.
+                    if (layout.form == Form::cage) return;
+                    allowed -= steps.distance(seat.place);
+                }
+                while (seat.level < ladder.levels.size() &&
+                       ladder.levels[seat.level].error <= allowed - full_error)
+                    ++seat.level;
+            });
     }
     give_places(asset, ladder, layout, own, run.ids.first, steps.size(), seating);
     return seating;

@@ -16,6 +16,7 @@ struct Seating {
 
     std::vector<Seat> seats;  ///< By copy. Empty if each has its own pose at full detail.
     std::vector<Level> levels;
+    bool shares_poses = false;
 };
 
 Seating seat_by_distance(Contents& contents, std::uint32_t run, const Layout& layout,

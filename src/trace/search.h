@@ -93,16 +93,8 @@ struct Contact {
         if (instance == no_id) return {};
         const Instance& copy = scene.instances[instance];
         const SourcePoint point = copy.geometry->on_full_mesh(source(scene));
-        return {crossing.t * scale,
-                instance,
-                point.triangle,
-                point.u,
-                point.v,
-                piece,
-                crossing.u,
-                crossing.v,
-                ray.time,
-                copy.id};
+        return {crossing.t * scale, instance,   point.triangle, point.u, point.v, piece,
+                crossing.u,         crossing.v, ray.time,       copy.id};
     }
 };
 

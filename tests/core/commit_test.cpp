@@ -205,6 +205,20 @@ TEST_P(Commit, ACagePosedFarFromRestGetsABetterTree) {
     EXPECT_TRUE(oracle.agrees_with(scene, 200));
 }
 
+TEST_P(Commit, ABudgetNeverTakesACopyBackInTimeBetweenTwoFrames) {
+    Scene scene(device());
+    Copies copy = scene.add(bake(cube()));
+    float last = -infinity;
+    for (int frame = 0; frame < 12; ++frame) {
+        copy.set_vertices(bent(copy.asset().rest_positions(),
+                               [&](Vec3 p) { return p + Vec3{0.01F * static_cast<float>(frame), 0, 0}; }));
+        scene.commit_async({.budget = {.distance = 0.05F}});
+        const float x = copy.posed_mesh(0).positions[0].x;
+        EXPECT_GE(x, last);
+        last = x;
+    }
+}
+
 TEST_P(Commit, ABudgetLetsCopiesSkipFramesButNeverLagByMore) {
     const Asset asset = bake(puppet(), {.deform = Deform::exact});
     const std::array places{Transform::place({0, 0, 10}), Transform::place({0, 0, 1000})};

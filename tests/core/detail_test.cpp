@@ -148,6 +148,27 @@ TEST_P(Detail, ACrowdSharesPosesWithinAPixel) {
     expect_shared_poses_within_a_pixel(device(), asset, 5, 100);
 }
 
+TEST_P(Detail, ACopyThatPassesCloseBetweenItsKeysKeepsItsDetail) {
+    Scene scene(device());
+    Copies copies = scene.add(bake(sphere(40)), row_of(2));
+    copies.set_transforms(std::array{Transform::place({-300, 0, 2}), Transform::place({300, 0, 2}),
+                                     Transform::place({-300, 0, 2}), Transform::place({-200, 0, 2})},
+                          2);
+    scene.commit({Viewpoint{.pixel_size = pixel_size}, 1});
+    EXPECT_THAT(copies.levels(), testing::ElementsAre(0, testing::Gt(0)));
+}
+
+TEST_P(Detail, ABudgetDoesNotJudgeASharedPoseFromItsFarthestCopy) {
+    Scene scene(device());
+    std::vector<Transform> places(2100, Transform::place({0, 0, 20}));
+    places.front() = Transform::place({0, 0, 2e5F});
+    Copies copies = scene.add(bake(puppet(), {.deform = Deform::cage, .tolerance = 0.02F}), places);
+    for (const double time : {0.0, 1.0}) {
+        copies.set_clip(0, time);
+        EXPECT_EQ(scene.commit({Viewpoint{.pixel_size = pixel_size}, 0, 0, {.pixels = 0.5F}}).posed, 1);
+    }
+}
+
 TEST_P(Detail, AHitOnASimplifiedMeshNamesAPointOfTheModelNearby) {
     const Asset asset = bake(sphere(40));
     Scene scene(device());

@@ -211,6 +211,7 @@ TEST_P(Living, AHandleOutlivesOtherCopiesAndIsAnErrorOnceItsOwnAreGone) {
     scene.add(asset);
     EXPECT_THAT([&] { first.remove(); }, fails_with("is stale"));
     EXPECT_THAT([&] { first.form(); }, fails_with("is stale"));
+    EXPECT_THAT([&] { first.slice(0, 0).remove(); }, fails_with("is stale"));
     EXPECT_THAT([&] { second.set_materials(std::array{0U}); }, fails_with("the scene has only 0"));
     second.set_transforms(std::array{Transform::place({80, 0, 0})});
     scene.commit();

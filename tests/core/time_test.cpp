@@ -230,6 +230,35 @@ TEST_P(Time, ASpinningLidarSeesEachPoseOfAPuppetAndAJumpIsReported) {
     EXPECT_LT(stats.keys, 10);
 }
 
+TEST_P(Time, KeysGivenAfterAWindBendBothFramesAlike) {
+    Scene scene(device());
+    Copies copy = scene.add(bake(sphere(4)));
+    copy.set_wind({.sway = 0.3F}, 0);
+    const CommitOptions options{.duration = 0.1, .keys = 3};
+    scene.commit(options);
+    const Transform turned = Transform::place({7, 0, 0}, {0, 90, 0});
+    copy.set_transforms(std::array{turned, turned}, 2);
+    scene.commit(options);
+    const std::vector<Vec3> first = copy.posed_mesh(0).positions;
+    scene.commit_async(options);
+    EXPECT_TRUE(copy.posed_mesh(0).positions == first);
+    scene.commit();
+    EXPECT_TRUE(copy.posed_mesh(0).positions == first);
+}
+
+TEST_P(Time, TheKeyCountFollowsTheLiveCopiesAndThePresentDuration) {
+    Scene scene(device());
+    Copies copies = scene.add(bake(puppet()), row_of(2));
+    copies[1].remove();
+    copies.set_clips(std::array{Playback{}, Playback{.speed = 1000}}, 0);
+    EXPECT_GT(scene.commit({.duration = 0.6, .budget = {.distance = 1e-6F}}).keys, 10);
+    EXPECT_EQ(scene.commit({.duration = 0.005, .budget = {.distance = 1e-6F}}).keys, 2);
+
+    copies.set_joints(std::vector<Transform>(4 * copies.asset().model().rig.joints.size()), {}, 2);
+    copies.set_wind({}, 0);
+    EXPECT_TRUE(scene.commit({.duration = 2}).lacks_keys);
+}
+
 TEST_P(Time, TimesAreHeldWithinTheFrameAndBadKeysAreRefused) {
     Scene scene(device());
     Copies copy = scene.add(bake(cube()));
