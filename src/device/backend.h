@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tbb/blocked_range.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -18,7 +19,10 @@ namespace tetray {
 /// Work from one thread runs in the order in which it was asked for. Spans lie in the device's memory.
 class Backend {
 public:
-    Backend(DeviceInfo info, int threads) : info_(std::move(info)), arena_(threads) {}
+    Backend(DeviceInfo info, int threads)
+        : info_(std::move(info)),
+          arena_(threads),
+          has_thread_limit_(threads < tbb::info::default_concurrency()) {}
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
@@ -50,7 +54,9 @@ public:
     /// on no one else's work, so a query is not held up by a commit's.
     template <class Function>
     auto on_host(const Function& function) const {
-        return arena_.execute([&] { return tbb::this_task_arena::isolate(function); });
+        const auto run = [&] { return tbb::this_task_arena::isolate(function); };
+        // Without a limit, callers need not queue for the places in one arena.
+        return has_thread_limit_ ? arena_.execute(run) : run();
     }
 
     /// Calls `stage(i)` for each i below `count`, in parallel. It may return before the stage has run. The
@@ -85,6 +91,7 @@ private:
 
     DeviceInfo info_;
     mutable tbb::task_arena arena_;
+    bool has_thread_limit_;
 };
 
 }  // namespace tetray

@@ -76,8 +76,7 @@ TEST_P(Async, AQueryRightAfterACommitSeesTheNewFrameAndASnapshotTheOld) {
 
 TEST_P(Async, OtherThreadsSeeWholeFramesInOrder) {
     constexpr int frames = 60;
-    // With room for every caller, TBB lets each run its own call.
-    Stage stage(Device({.kind = GetParam(), .threads = 16}));
+    Stage stage(device());
     stage.set_frame(0);
     stage.scene.commit();
     const auto watch = [&](bool uses_snapshots) {
