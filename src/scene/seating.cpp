@@ -62,7 +62,8 @@ std::uint32_t open_level(SceneAsset& asset, const Ladder& ladder, std::uint32_t 
     for (; seating.levels[level].resident == nullptr; --level) {
         const Level& rung = ladder.levels[level - 1];
         Layout& layout = seating.levels[level].layout;
-        if (layout.form == Form::cage && (layout.cage = rung.asset->cage(rung.need)) == nullptr) continue;
+        if (layout.form == Form::cage) layout.cage = rung.asset->cage(rung.need);
+        if (layout.form == Form::cage && layout.cage == nullptr) continue;
         seating.levels[level].resident = &asset.resident.at(rung);
         break;
     }

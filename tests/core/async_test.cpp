@@ -40,7 +40,7 @@ public:
         std::vector<Ray> rays{{{0, 8, -11}, {0, 0, 1}}};
         for (std::size_t i = 0; i < 2 * count; ++i)
             rays.push_back(
-                {{4.0F * static_cast<float>(i / 2), 4.0F * static_cast<float>(i % 2), -11}, {0, 0, 1}});
+                {{4.0F * static_cast<float>(i >> 1), 4.0F * static_cast<float>(i % 2), -11}, {0, 0, 1}});
         const std::vector<Hit> hits = queries.intersect(rays);
         const auto agrees = [&](const Hit& hit) { return abs(hit.t - hits[0].t) < 0.01F; };
         return std::ranges::all_of(hits, agrees) ? static_cast<int>(std::lround(hits[0].t)) - 10 : -1;

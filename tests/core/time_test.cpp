@@ -193,7 +193,8 @@ TEST_P(Time, WindAndClipsGetAsManyKeysAsTheToleranceNeeds) {
         const CommitStats stats = timed.commit({.duration = 0.12});
         EXPECT_FALSE(stats.lacks_keys);
         counts.push_back(stats.keys);
-        for (float time = 0.0031F; time < 0.12F; time += 0.0077F) {
+        for (int step = 0; step < 16; ++step) {
+            const float time = 0.0031F + 0.0077F * static_cast<float>(step);
             move(still.copies().front(), time);
             still.commit();
             for (Hit hit : timed.intersect(at_time(rays, time))) {
