@@ -54,6 +54,19 @@ private:
     std::shared_ptr<const Backend> backend_;
 };
 
+/// While it lives, this thread's CUDA work goes on the given `cudaStream_t`, after what is queued there. Calls
+/// still return when their work is done. Without one, work follows the default stream.
+class UseStream {
+public:
+    explicit UseStream(void* stream);
+    UseStream(const UseStream&) = delete;
+    UseStream& operator=(const UseStream&) = delete;
+    ~UseStream();
+
+private:
+    void* previous_;
+};
+
 /// An array in a device's memory. Only code that runs on that device may read the elements of `span()`.
 template <class T>
 class Buffer {

@@ -59,6 +59,19 @@ struct alignas(8) Hit {
     TETRAY_HD explicit operator bool() const { return instance != no_id; }
 };
 
+/// A point to ask about. One with a NaN finds nothing, and is outside.
+struct Probe {
+    Vec3 position{0, 0, 0};
+    float radius = infinity;  ///< Surfaces farther than this are not found. A small one speeds the search.
+    float time = 0;
+    std::uint32_t mask = 0xFFFFFFFF;
+};
+
+struct ClosestPoint {
+    Hit hit;  ///< Its `t` is the distance, in world units. `Scene::surfaces` takes it like any other.
+    Vec3 position{0, 0, 0};
+};
+
 /// The work that finding one ray's closest hit took. Devices order their work differently, so counts differ.
 struct RayCost {
     std::uint32_t nodes = 0;         ///< Visited in the tree over copies and in the copies' trees.
