@@ -43,6 +43,16 @@ public:
     /// the scene: call `pose` afterwards.
     Camera camera(float aspect_ratio);
 
+    /// The description's lidars, or else one that sweeps the camera's view. Those without poses stand at the
+    /// camera. It may move the origin and pose the scene, as `camera` does.
+    std::vector<Lidar> lidars();
+
+    /// As `tetray::scan` and `tetray::scan_points`, for sweeps that begin at `ScanOptions::time`. They move
+    /// the origin to the lidars, and commit as often as it takes for each pulse to see the pose at its own
+    /// time, however long the sweep and wherever clips jump. Call `pose` afterwards.
+    void scan(Span<const Lidar> lidars, const RangeImages& images, const ScanOptions& options = {});
+    std::vector<LidarPoint> scan_points(Span<const Lidar> lidars, const ScanOptions& options = {});
+
     /// The origin that best serves rays from a point of the world, between two times: one among the nearest
     /// copies. It is zero for copies near zero.
     Vec3d origin_for(Vec3d point, double first_time, double last_time) const;
@@ -77,6 +87,8 @@ private:
     std::optional<Camera> camera_;
     Vec3d camera_origin_;
     FramingHints framing_;
+    std::vector<Lidar> lidars_;
+    TextureCache textures_;
     double bake_ms_ = 0;
 };
 

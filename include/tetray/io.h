@@ -8,6 +8,7 @@
 
 #include "tetray/asset.h"
 #include "tetray/model.h"
+#include "tetray/sensors.h"
 
 namespace tetray {
 
@@ -48,5 +49,13 @@ Image load_image(const std::filesystem::path& path);
 
 /// Writes a PNG file, whole or not at all, in parallel. An opaque image gets no alpha channel.
 void save_png(const Image& image, const std::filesystem::path& path);
+
+/// Reads a lidar's beams from delimited text with the columns elevation and, optionally, azimuth and delay.
+std::vector<Beam> load_beams(const std::filesystem::path& path);
+
+/// Writes points in host memory to a binary .ply, or to a .npy of float64 with a row for each, whole or not
+/// at all. The fields are x, y, z, intensity, range, time, ring, column, return_number, return_count,
+/// instance, id and lidar. A .ply has doubles for x, y and z if any is beyond 4,096.
+void save_points(Span<const LidarPoint> points, const std::filesystem::path& path);
 
 }  // namespace tetray

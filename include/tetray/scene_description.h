@@ -12,6 +12,7 @@
 #include "tetray/asset.h"
 #include "tetray/io.h"
 #include "tetray/render.h"
+#include "tetray/sensors.h"
 #include "tetray/wind.h"
 
 namespace tetray {
@@ -67,6 +68,8 @@ struct SceneDescription {
     std::vector<std::filesystem::path> files;  ///< The scene file and the model files that were read.
     Vec3d camera_origin{0, 0, 0};              ///< The point of the world that `camera` is relative to.
     double shutter = 0;  ///< The seconds that a picture lasts: its `CommitOptions::duration`.
+    /// One without poses is placed by `AnimatedScene::lidars`.
+    std::vector<Lidar> lidars = {};
 };
 
 /// Reads a scene file (.toml), makes a built-in scene, or reads a model file as a scene of one copy that
