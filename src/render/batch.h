@@ -27,9 +27,11 @@ struct Tiling {
 
     TETRAY_HD Pixel pixel(std::uint32_t number) const {
         const std::uint32_t tile = number / tile_size;
-        return {tile % tiles_along(width) * side + even_bits(number),
-                tile / tiles_along(width) * side + even_bits(number >> 1)};
+        const Pixel inner = in_tile(number);
+        return {tile % tiles_along(width) * side + inner.x, tile / tiles_along(width) * side + inner.y};
     }
+
+    TETRAY_HD static Pixel in_tile(std::uint32_t number) { return {even_bits(number), even_bits(number >> 1)}; }
 
 private:
     TETRAY_HD static std::uint32_t even_bits(std::uint32_t bits) {

@@ -9,25 +9,6 @@
 namespace tetray {
 namespace {
 
-struct Axes {
-    Vec3 forward;
-    Vec3 right;
-    Vec3 up;
-};
-
-Axes axes_looking(Vec3 direction, Vec3 up) {
-    // A cross product of unit vectors that is shorter than this is mostly rounding error.
-    constexpr float parallel = 1e-5F;
-    const Vec3 forward = normalize(direction);
-    Vec3 right = cross(forward, normalize(up));
-    if (length(right) < parallel) {
-        right =
-            cross(forward, abs(forward.z) < 0.9F ? Vec3{0, 0, forward.y > 0 ? 1.0F : -1.0F} : Vec3{0, 1, 0});
-    }
-    const Vec3 upright = normalize(cross(right, forward));
-    return {forward, cross(forward, upright), upright};
-}
-
 float half_image_height(float fov) {
     return std::tan(to_radians(fov) / 2);
 }
@@ -42,6 +23,19 @@ Vec3 vantage(Vec3 extent) {
 }
 
 }  // namespace
+
+Axes axes_looking(Vec3 direction, Vec3 up) {
+    // A cross product of unit vectors that is shorter than this is mostly rounding error.
+    constexpr float parallel = 1e-5F;
+    const Vec3 forward = normalize(direction);
+    Vec3 right = cross(forward, normalize(up));
+    if (length(right) < parallel) {
+        right =
+            cross(forward, abs(forward.z) < 0.9F ? Vec3{0, 0, forward.y > 0 ? 1.0F : -1.0F} : Vec3{0, 1, 0});
+    }
+    const Vec3 upright = normalize(cross(right, forward));
+    return {forward, cross(forward, upright), upright};
+}
 
 Viewpoint Camera::viewpoint(std::uint32_t width, std::uint32_t height) const {
     const float pixel_size = 2 * half_image_height(fov) / static_cast<float>(height);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "render/batch_size.h"
 #include "render/checks.h"
 #include "render/stages.h"
 
@@ -13,14 +14,8 @@ namespace {
 /// It is the same on every device, because it decides the order in which a pixel's samples are added.
 constexpr std::uint32_t max_samples_per_batch = 16;
 
-/// A sample takes about 300 bytes: a GPU needs many to be busy, and a core's should stay in its cache.
-std::uint32_t rays_per_batch(const Backend& backend) {
-    constexpr std::uint32_t on_a_gpu = 1U << 21;
-    constexpr std::uint32_t per_thread = 1U << 13;
-    if (!backend.is_host()) return on_a_gpu;
-    const int threads = backend.on_host([] { return tbb::this_task_arena::max_concurrency(); });
-    return std::min(per_thread * static_cast<std::uint32_t>(threads), on_a_gpu);
-}
+/// A sample takes about 300 bytes.
+constexpr std::uint32_t samples_per_thread = 1U << 13;
 
 ShadowRays allocate_shadow_rays(Storage& storage, std::size_t size) {
     return {storage.allocate<Ray>(size), storage.allocate<std::uint8_t>(size)};
@@ -38,7 +33,7 @@ public:
           storage_(scene.device()),
           materials_(upload_materials(scene, lighting, storage_)) {
         const std::uint32_t samples = std::min(options.samples, max_samples_per_batch);
-        const std::uint32_t pixels = std::min(rays_per_batch(backend()) / samples, tiling_.size());
+        const std::uint32_t pixels = std::min(rays_per_batch(backend(), samples_per_thread) / samples, tiling_.size());
         const std::size_t rays = std::size_t{pixels} * samples;
         wave_ = {storage_.allocate<Ray>(rays), storage_.allocate<Hit>(rays),
                  storage_.allocate<SurfacePoint>(rays), storage_.allocate<Contribution>(rays)};
