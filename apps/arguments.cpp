@@ -93,11 +93,7 @@ void add_scene_options(CLI::App& app, SceneArguments& scene) {
 
 namespace {
 
-void add_options(CLI::App& app, RenderCommand& command) {
-    RenderOptions& options = command.options;
-    add_scene_options(app, command.scene);
-    add_output(app, command.output, {".png", ".npy"},
-               "A .png, or a .npy of linear float32; with --frames, a name such as frame_####.png");
+void add_frames(CLI::App& app, SequenceCommand& command) {
     const auto read_frames = [&command](const std::string& text) { command.frames = to_frames(text); };
     CLI::Option* frames =
         app.add_option_function<std::string>("--frames", read_frames, "Frame N shows the time (N - 1) / fps")
@@ -105,6 +101,14 @@ void add_options(CLI::App& app, RenderCommand& command) {
             ->excludes("--time");
     add_number(app, "--fps", command.fps, fps_limits, fmt::format("Frames per second [{}]", command.fps))
         ->needs(frames);
+}
+
+void add_options(CLI::App& app, RenderCommand& command) {
+    RenderOptions& options = command.options;
+    add_scene_options(app, command.scene);
+    add_output(app, command.output, {".png", ".npy"},
+               "A .png, or a .npy of linear float32; with --frames, a name such as frame_####.png");
+    add_frames(app, command);
     add_number(app, "--shutter", command.shutter, shutter_limits,
                "Seconds of motion blur, from the frame's time on [the scene's, or 0]");
     app.add_option_function<std::string>(
@@ -127,6 +131,29 @@ void add_options(CLI::App& app, RenderCommand& command) {
            "Colour each triangle by its cage's error")
         ->transform(CLI::IsMember({"error"}, CLI::ignore_case))
         ->excludes(lod);
+    const auto read_channel = [&command](const std::string& name) {
+        command.channel = {.depths = name == "depth",
+                           .ranges = name == "range",
+                           .normals = name == "normal",
+                           .instances = name == "instance",
+                           .motions = name == "motion"};
+    };
+    app.add_option_function<std::string>("--channel", read_channel, "Measure this in each pixel, into a .npy")
+        ->transform(CLI::IsMember({"depth", "range", "normal", "instance", "motion"}, CLI::ignore_case))
+        ->excludes("--show");
+}
+
+void add_options(CLI::App& app, ScanCommand& command) {
+    add_scene_options(app, command.scene);
+    add_output(app, command.output, {".ply", ".npy"},
+               "A binary .ply, or a .npy of float64; with --frames, a name such as cloud_####.ply");
+    add_frames(app, command);
+    static const std::map<std::string, PointFrame> frames{
+        {"world", PointFrame::world}, {"sensor", PointFrame::sensor}, {"sweep", PointFrame::sweep}};
+    app.add_option_function<std::string>(
+           "--coordinates", [&command](const std::string& name) { command.frame = frames.at(name); },
+           "The world's, or the sensor's as each pulse fires or as its sweep begins [world]")
+        ->transform(CLI::IsMember(frames, CLI::ignore_case));
 }
 
 void add_options(CLI::App& app, CastCommand& command) {
@@ -178,6 +205,7 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     };
     add_command(RenderCommand{}, "render", "Make a picture, or numbered frames");
     add_command(CastCommand{}, "cast", "Trace a table of rays");
+    add_command(ScanCommand{}, "scan", "Sweep the scene's lidars into a point cloud");
     add_command(ExportCommand{}, "export", "Write the posed geometry that rays see");
     add_command(BakeCommand{}, "bake", "Bake a model once, into a file that loads quickly");
     add_command(InfoCommand{}, "info", "Count a scene's triangles, tetrahedra and memory");

@@ -1,12 +1,14 @@
 #include "caster.h"
 
+#include <tbb/parallel_sort.h>
+
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
+#include "device/backend.h"
+#include "io/scene_file/origin_groups.h"
+#include "io/scene_file/time_slicer.h"
 #include "progress.h"
-#include "ray_groups.h"
-#include "time_windows.h"
 
 namespace tetray::cli {
 namespace {
@@ -29,14 +31,6 @@ Crossings in_table_order(const Crossings& traced, Span<const std::size_t> order)
     return result;
 }
 
-/// So many jumps of clips in one window are cheaper to step around than one commit that runs out of keys.
-constexpr std::size_t few_jumps = max_keys / 2;
-
-/// More than rounding can move a time in a window, on the clock or in a key.
-double slack(double first, double last) {
-    return (last - first) * 1e-5 + std::abs(last) * 1e-15 + 1e-9;
-}
-
 class Caster {
 public:
     Caster(const RayTable& table, AnimatedScene& scene, const CastCommand& command)
@@ -46,82 +40,43 @@ public:
         Crossings& crossings = result_.crossings;
         command_.all ? crossings.offsets.resize(1) : crossings.hits.resize(table_.rays.size());
         const double time = command_.scene.time.value_or(0);
-        for (RayGroup& group : group_rays(table_, scene_, time)) {
+        for (auto& [origin, rows] : group_rays(time)) {
             ++result_.origins;
-            scene_.set_origin(group.origin);
-            table_.times.empty() || !scene_.moves() ? cast_still(group.rows, time)
-                                                    : cast_in_windows(group.rows);
+            scene_.set_origin(origin);
+            table_.times.empty() || !scene_.moves() ? cast_still(rows, time) : cast_in_windows(rows);
         }
         if (!std::ranges::is_sorted(order_)) crossings = in_table_order(crossings, order_);
         return std::move(result_);
     }
 
 private:
+    /// There is at least one group. `time` is for a table without times.
+    std::vector<OriginGroup<std::size_t>> group_rays(double time) const {
+        if (table_.rays.empty()) return {{scene_.scene().origin(), {}}};
+        const auto [first, last] =
+            std::ranges::minmax(table_.times.empty() ? Span<const double>(&time, 1) : Span(table_.times));
+        return group_by_origin(scene_, first, last, table_.rays.size(),
+                               [&](std::size_t row) { return table_.rays[row].origin; });
+    }
+
     double time_of(std::size_t row) const { return table_.times[row]; }
 
-    /// Removes the rows up to and including a time from the front of `rows`.
-    Rows take_until(Rows& rows, double time) const {
-        const Rows taken(rows.begin(), std::ranges::upper_bound(
-                                           rows, time, {}, [&](std::size_t row) { return time_of(row); }));
-        rows = rows.subspan(taken.size());
-        return taken;
-    }
-
-    std::vector<double> distinct_times(Rows rows) const {
-        std::vector<double> times;
-        for (const std::size_t row : rows) {
-            if (times.empty() || times.back() != time_of(row)) times.push_back(time_of(row));
-        }
-        return times;
-    }
-
     void cast_in_windows(Rows rows) {
-        if (!windows_) windows_.emplace(scene_);
-        TimeWindows& windows = *windows_;
-        while (!rows.empty())
-            cast_around_jumps(take_until(rows, time_of(rows.front()) + windows.length()), windows);
-    }
-
-    void cast_around_jumps(Rows rows, TimeWindows& windows) {
-        const double first = time_of(rows.front()), last = time_of(rows.back()),
-                     margin = 2 * slack(first, last);
-        const std::vector<double> jumps =
-            first < last ? scene_.clip_jumps(first - margin, last + margin) : std::vector<double>();
-        // Many jumps are worth a try, since they may all be within the tolerance.
-        if (jumps.size() > few_jumps && result_.commits.lacking_keys() == 0 && try_to_cast(rows, windows))
-            return;
-        for (const double jump : jumps) {
-            cast_in_halves(take_until(rows, jump - margin), windows);
-            cast_in_halves(take_until(rows, jump + margin), windows);
-        }
-        cast_in_halves(rows, windows);
-    }
-
-    void cast_in_halves(Rows rows, TimeWindows& windows) {
-        if (rows.empty() || try_to_cast(rows, windows)) return;
-        const std::vector<double> times = distinct_times(rows);
-        cast_in_halves(take_until(rows, times[(times.size() - 1) / 2]), windows);
-        cast_in_halves(rows, windows);
-    }
-
-    /// Traces nothing if keys cannot follow the motion. A single time never fails.
-    bool try_to_cast(Rows rows, TimeWindows& windows) {
-        const std::vector<double> times = distinct_times(rows);
-        // With the slack, the commit notices a jump at the very time of the last ray.
-        const double duration = times.back() - times.front() + slack(times.front(), times.back());
-        if (!windows.pays(duration, times.size(), rows.size())) {
-            for (const double time : times) cast_still(take_until(rows, time), time);
-            windows.add_stills();
-            return true;
-        }
-        const CommitStats stats = scene_.pose(times.front(), {.duration = duration});
-        result_.commits.add(stats);
-        if (stats.lacks_keys) return false;
-        windows.add(duration, stats);
-        // Neighbours in the table are the likeliest to travel together.
-        if (!std::ranges::is_sorted(rows)) std::ranges::sort(rows);
-        trace(rows, times.front());
-        return true;
+        scene_.scene().device().backend().on_host([&] {
+            tbb::parallel_sort(rows, [&](std::size_t a, std::size_t b) {
+                return std::pair(time_of(a), a) < std::pair(time_of(b), b);
+            });
+        });
+        std::vector<double> times(rows.size());
+        std::ranges::transform(rows, times.begin(), [&](std::size_t row) { return time_of(row); });
+        if (!slicer_)
+            slicer_.emplace(scene_, [this](const CommitStats& stats) { result_.commits.add(stats); });
+        slicer_->run(times, 1, [&](Span<const double> part) {
+            const Rows own = rows.subspan(part.data() - times.data(), part.size());
+            // Neighbours in the table are the likeliest to travel together.
+            if (!std::ranges::is_sorted(own)) std::ranges::sort(own);
+            trace(own, part.front());
+        });
     }
 
     void cast_still(Rows rows, double time) {
@@ -129,7 +84,7 @@ private:
         trace(rows, std::nullopt);
     }
 
-    /// `start` is the time at which the frame begins, if it has a duration.
+    /// `start` is the time at which the frame begins, if rays have times of their own.
     void trace(Rows rows, std::optional<double> start) {
         const Vec3d origin = scene_.scene().origin();
         for (std::size_t first = 0; first < rows.size(); first += rays_per_batch) {
@@ -164,7 +119,7 @@ private:
     const RayTable& table_;
     AnimatedScene& scene_;
     const CastCommand& command_;
-    std::optional<TimeWindows> windows_;
+    std::optional<TimeSlicer> slicer_;
     Progress progress_{"Casting"};
     std::size_t done_ = 0;
     std::vector<Ray> rays_;

@@ -10,7 +10,7 @@
 #include "bake_command.h"
 #include "export_command.h"
 #include "scene_arguments.h"
-#include "tetray/render.h"
+#include "tetray/sensors.h"
 
 namespace tetray::cli {
 
@@ -26,15 +26,26 @@ struct FrameRange {
     std::uint32_t last = 1;
 };
 
-struct RenderCommand {
+/// One that writes a file for an instant, or for each of a run of frames.
+struct SequenceCommand {
     SceneArguments scene;
     std::string output;
     std::optional<FrameRange> frames;
     double fps = 30;
+};
+
+struct RenderCommand : SequenceCommand {
     std::optional<double> shutter;
     RenderOptions options;
     std::optional<float> lod_pixels;
     bool shows_error = false;
+    std::optional<CameraChannels> channel;
+
+    void run() const;
+};
+
+struct ScanCommand : SequenceCommand {
+    PointFrame frame = PointFrame::world;
 
     void run() const;
 };
@@ -59,8 +70,8 @@ struct DevicesCommand {
     void run() const;
 };
 
-using Command =
-    std::variant<RenderCommand, CastCommand, BakeCommand, ExportCommand, InfoCommand, DevicesCommand>;
+using Command = std::variant<RenderCommand, CastCommand, ScanCommand, BakeCommand, ExportCommand, InfoCommand,
+                             DevicesCommand>;
 
 /// Gives nothing if the arguments ask for help or the version, which it prints. Throws `UsageError`.
 std::optional<Command> parse_arguments(int count, const char* const* arguments);

@@ -6,6 +6,7 @@
 #include "io/files.h"
 #include "io/tables/npy.h"
 #include "progress.h"
+#include "shots.h"
 #include "summary.h"
 #include "tetray/io.h"
 
@@ -15,69 +16,26 @@ namespace {
 /// A shorter shutter blurs nothing.
 constexpr double least_duration = 1e-9;
 
-/// The pictures that a command makes: one, or a numbered sequence.
-class Shots {
-public:
-    explicit Shots(const RenderCommand& command)
-        : command_(command), name_(std::filesystem::path(command.output).filename().string()) {
-        if (!command.frames && name_.find("##") != std::string::npos) {
-            throw UsageError(fmt::format("{}: a numbered output needs --frames", command.output));
-        }
-        if (size() > 1 && name_.find('#') == std::string::npos) {
-            throw UsageError(
-                fmt::format("{}: --frames needs a numbered output, such as frame_####.png", command.output));
-        }
-    }
-
-    std::size_t size() const {
-        return command_.frames ? command_.frames->last - command_.frames->first + 1 : 1;
-    }
-
-    double time(std::size_t shot) const {
-        if (!command_.frames) return command_.scene.time.value_or(0);
-        return (static_cast<double>(command_.frames->first + shot) - 1) / command_.fps;
-    }
-
-    /// The frame's number takes the place of the last run of # in the file's name.
-    std::filesystem::path path(std::size_t shot) const {
-        const std::size_t last = name_.rfind('#');
-        if (!command_.frames || last == std::string::npos) return command_.output;
-        const std::size_t first = name_.find_last_not_of('#', last) + 1;
-        return std::filesystem::path(command_.output)
-            .replace_filename(fmt::format("{}{:0{}}{}", name_.substr(0, first), command_.frames->first + shot,
-                                          last + 1 - first, name_.substr(last + 1)));
-    }
-
-    /// Throws if a picture could not be written. Returns the files that would be replaced.
-    Paths check() const {
-        check_writable(path(size() - 1));
-        Paths replaced;
-        for (std::size_t shot = 0; shot < size(); ++shot) {
-            if (std::filesystem::exists(path(shot))) check_writable(replaced.emplace_back(path(shot)));
-        }
-        return replaced;
-    }
-
-    void print_where() const {
-        const auto absolute = [&](std::size_t shot) {
-            return std::filesystem::canonical(path(shot)).string();
-        };
-        if (size() == 1) return print_line(stderr, "picture", absolute(0));
-        print_line(stderr, "pictures",
-                   fmt::format("{} to {}", absolute(0), path(size() - 1).filename().string()));
-    }
-
-private:
-    const RenderCommand& command_;
-    std::string name_;
-};
-
 void save(const Picture& picture, const std::filesystem::path& path) {
     if (lower_case_extension(path) == ".npy") {
         save_npy(picture.pixels, picture.width, picture.height, path);
     } else {
         save_png(picture.to_image(), path);
     }
+}
+
+/// An image has the one channel that was captured.
+void save(const Capture& image, const RenderOptions& size, const std::filesystem::path& path) {
+    const auto save_if_made = [&](const auto& values, std::string_view type, std::size_t parts) {
+        std::vector<std::size_t> shape{size.height, size.width};
+        if (parts > 1) shape.push_back(parts);
+        if (!values.empty()) save_npy(std::as_bytes(Span(values)), type, shape, path);
+    };
+    save_if_made(image.depths, "<f4", 1);
+    save_if_made(image.ranges, "<f4", 1);
+    save_if_made(image.normals, "<f4", 3);
+    save_if_made(image.instances, "<i4", 1);
+    save_if_made(image.motions, "<f4", 2);
 }
 
 /// Of the last picture.
@@ -102,6 +60,8 @@ void print_error_scale(float largest) {
 }  // namespace
 
 void RenderCommand::run() const {
+    if (channel && lower_case_extension(output) != ".npy")
+        throw UsageError(fmt::format("{}: --channel needs a .npy output", output));
     const Shots shots(*this);
     const Paths replaced = shots.check();
     const Device device = open_device(scene);
@@ -111,6 +71,8 @@ void RenderCommand::run() const {
 
     CommitOptions frame{.duration = shutter.value_or(opened.shutter)};
     if (frame.duration < least_duration) frame.duration = 0;
+    // Without a shutter, motion is over the time from one frame to the next.
+    if (channel && channel->motions && frame.duration == 0) frame.duration = 1 / fps;
     if (lod_pixels) {
         frame.viewpoint = camera.viewpoint(options.width, options.height);
         frame.viewpoint->max_pixels = *lod_pixels;
@@ -126,10 +88,16 @@ void RenderCommand::run() const {
         for (std::size_t shot = 0; shot < shots.size(); ++shot) {
             times.add(opened.animated.pose(shots.time(shot), frame));
             RenderOptions watched = options;
-            watched.progress = [&](double done) {
-                progress.show((static_cast<double>(shot) + done) / static_cast<double>(shots.size()));
-            };
+            watched.progress = [&](double done) { progress.show(shots.fraction(shot, done)); };
             Stopwatch stopwatch;
+            if (channel) {
+                const Capture image =
+                    capture(opened.animated.scene(), {camera, options.width, options.height}, *channel,
+                            {watched.progress});
+                render_ms += stopwatch.lap();
+                save(image, options, shots.path(shot));
+                continue;
+            }
             Picture picture = render(opened.animated.scene(), camera, lighting, watched);
             if (errors) ErrorView::draw_legend(picture);
             render_ms += stopwatch.lap();
@@ -145,7 +113,7 @@ void RenderCommand::run() const {
     }
     if (lod_pixels) print_levels(opened.animated.scene());
     if (errors) print_error_scale(errors->largest);
-    shots.print_where();
+    shots.print_where("picture");
 }
 
 }  // namespace tetray::cli

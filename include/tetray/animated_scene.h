@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -12,6 +13,9 @@
 namespace tetray {
 
 class RigidMotion;
+
+/// Hears of each commit that a call makes.
+using CommitWatcher = std::function<void(const CommitStats&)>;
 
 /// Bakes a description once, and then commits it at any time asked for. It keeps no reference to the
 /// description. `scene().copies()[i]` holds the copies of the description's object `i`.
@@ -50,8 +54,10 @@ public:
     /// As `tetray::scan` and `tetray::scan_points`, for sweeps that begin at `ScanOptions::time`. They move
     /// the origin to the lidars, and commit as often as it takes for each pulse to see the pose at its own
     /// time, however long the sweep and wherever clips jump. Call `pose` afterwards.
-    void scan(Span<const Lidar> lidars, const RangeImages& images, const ScanOptions& options = {});
-    std::vector<LidarPoint> scan_points(Span<const Lidar> lidars, const ScanOptions& options = {});
+    void scan(Span<const Lidar> lidars, const RangeImages& images, const ScanOptions& options = {},
+              const CommitWatcher& watch = {});
+    std::vector<LidarPoint> scan_points(Span<const Lidar> lidars, const ScanOptions& options = {},
+                                        const CommitWatcher& watch = {});
 
     /// The origin that best serves rays from a point of the world, between two times: one among the nearest
     /// copies. It is zero for copies near zero.

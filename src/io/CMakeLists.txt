@@ -1,4 +1,4 @@
-add_library(tetray_io files.cpp load.cpp model_file.cpp named_files.cpp save_posed.cpp sequence.cpp)
+add_library(tetray_io files.cpp load.cpp model_file.cpp named_files.cpp save_points.cpp save_posed.cpp sequence.cpp)
 add_library(tetray::io ALIAS tetray_io)
 tetray_configure(tetray_io)
 target_link_libraries(tetray_io PUBLIC tetray::render PRIVATE glm::glm-header-only)

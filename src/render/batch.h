@@ -31,7 +31,9 @@ struct Tiling {
         return {tile % tiles_along(width) * side + inner.x, tile / tiles_along(width) * side + inner.y};
     }
 
-    TETRAY_HD static Pixel in_tile(std::uint32_t number) { return {even_bits(number), even_bits(number >> 1)}; }
+    TETRAY_HD static Pixel in_tile(std::uint32_t number) {
+        return {even_bits(number), even_bits(number >> 1)};
+    }
 
 private:
     TETRAY_HD static std::uint32_t even_bits(std::uint32_t bits) {

@@ -33,7 +33,8 @@ public:
           storage_(scene.device()),
           materials_(upload_materials(scene, lighting, storage_)) {
         const std::uint32_t samples = std::min(options.samples, max_samples_per_batch);
-        const std::uint32_t pixels = std::min(rays_per_batch(backend(), samples_per_thread) / samples, tiling_.size());
+        const std::uint32_t pixels =
+            std::min(rays_per_batch(backend(), samples_per_thread) / samples, tiling_.size());
         const std::size_t rays = std::size_t{pixels} * samples;
         wave_ = {storage_.allocate<Ray>(rays), storage_.allocate<Hit>(rays),
                  storage_.allocate<SurfacePoint>(rays), storage_.allocate<Contribution>(rays)};

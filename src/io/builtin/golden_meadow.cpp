@@ -103,6 +103,8 @@ SceneDescription golden_meadow() {
     creatures.wind = Wind{.sway = 0.14F, .frequency = 0.8F, .lean = 0, .gustiness = 0.3F, .seed = 3};
 
     scene.camera = Camera{.eye = eye, .target = eye + Vec3{0, 0.04F, 1}, .fov = 42};
+    scene.lidars = {
+        {.poses = {{.position = {0, 2, 0}}}, .beams = even_beams(128, -22.5F, 22.5F), .max_range = 120}};
     scene.lighting = evening();
     scene.lighting.tints = pick_tints(grass, trees, creatures, random);
     ObjectDescription& ground = scene.objects.emplace_back();

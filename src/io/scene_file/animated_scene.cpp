@@ -71,7 +71,8 @@ AnimatedScene::AnimatedScene(const SceneDescription& description, const Device& 
     : scene_(device),
       camera_(description.camera),
       camera_origin_(description.camera_origin),
-      framing_(description.framing) {
+      framing_(description.framing),
+      lidars_(description.lidars) {
     Stopwatch stopwatch;
     std::map<decltype(bake_key({})), Asset> assets;
     for (std::size_t index = 0; index < description.objects.size(); ++index) {

@@ -1,5 +1,8 @@
 #include "io/scene_file/scene_file.h"
 
+#include <algorithm>
+
+#include "io/scene_file/lidars.h"
 #include "io/scene_file/objects.h"
 #include "io/scene_file/origins.h"
 #include "io/scene_file/values.h"
@@ -11,12 +14,6 @@ namespace {
 constexpr Limits fov_limits{0.001, 179};
 constexpr Limits sun_radius_limits{0, 45};
 constexpr Limits ripple_limits{0, 100};
-
-std::optional<Vec3> read_direction(const TomlTable& table, std::string_view key) {
-    const auto direction = read_vector(table, key);
-    if (direction == Vec3{0, 0, 0}) table.reject(key, "a direction cannot be zero");
-    return direction;
-}
 
 std::optional<Vec3> read_color(const TomlTable& table) {
     return read_vector(table, "color", not_negative, Shorthand::one_for_all);
@@ -90,13 +87,14 @@ Wind read_wind(const TomlTable& table) {
 
 SceneDescription read_scene_file(const std::filesystem::path& path, const LoadOptions& options) {
     const TomlTable root = TomlTable::read(path);
-    root.allow_only({"camera", "sun", "environment", "wind", "object"});
+    root.allow_only({"camera", "sun", "environment", "wind", "lidar", "object"});
     SceneDescription scene{.lighting = read_lighting(root)};
     if (const auto camera = root.table("camera")) read_camera(*camera, scene);
+    for (const TomlTable& lidar : root.tables("lidar")) read_lidar(lidar, path.parent_path(), scene);
     const auto wind = root.table("wind");
     ModelFiles models(path.parent_path(), options);
     scene.objects = read_objects(root.tables("object"), wind ? read_wind(*wind) : Wind{}, models);
-    scene.files = models.paths();
+    std::ranges::copy(models.paths(), std::back_inserter(scene.files));
     scene.files.push_back(path);
     return scene;
 }

@@ -91,6 +91,15 @@ std::optional<TomlTable> TomlTable::table(std::string_view key) const {
     return TomlTable(state_->child(key, *node->as_table()));
 }
 
+std::size_t TomlTable::list_size(std::string_view key) const {
+    const auto* list = state_->table->get_as<toml::array>(key);
+    return list != nullptr ? list->size() : 0;
+}
+
+bool TomlTable::holds_tables(std::string_view key) const {
+    return (*state_->table)[key].is_array_of_tables();
+}
+
 std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
     std::vector<TomlTable> found;
     const auto add = [&](const toml::node& item) {

@@ -34,6 +34,10 @@ public:
     Type type(std::string_view key) const;
     std::optional<TomlTable> table(std::string_view key) const;
 
+    /// It is 0 for anything but a list.
+    std::size_t list_size(std::string_view key) const;
+    bool holds_tables(std::string_view key) const;
+
     /// Those of `[[key]]`, or the one of `[key]`.
     std::vector<TomlTable> tables(std::string_view key) const;
 

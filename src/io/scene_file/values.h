@@ -32,6 +32,12 @@ inline std::optional<Vec3> read_vector(const TomlTable& table, std::string_view 
     return precise ? std::optional(to_float(*precise)) : std::nullopt;
 }
 
+inline std::optional<Vec3> read_direction(const TomlTable& table, std::string_view key) {
+    const auto direction = read_vector(table, key);
+    if (direction == Vec3{0, 0, 0}) table.reject(key, "a direction cannot be zero");
+    return direction;
+}
+
 /// Leaves `value` as it is if the key is absent.
 template <class Number>
 void read_into(Number& value, const TomlTable& table, std::string_view key, Limits limits) {

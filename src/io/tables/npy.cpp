@@ -112,12 +112,12 @@ void write_npy_header(std::ostream& stream, std::string_view type, const std::ve
     stream << magic << '\1' << '\0' << length[0] << length[1] << header;
 }
 
-void save_npy(Span<const Vec3> pixels, std::size_t width, std::size_t height,
+void save_npy(Span<const std::byte> elements, std::string_view type, const std::vector<std::size_t>& shape,
               const std::filesystem::path& path) {
     OutputFile file(path);
-    write_npy_header(file.stream(), "<f4", {height, width, 3});
-    file.stream().write(reinterpret_cast<const char*>(pixels.data()),
-                        static_cast<std::streamsize>(pixels.size_bytes()));
+    write_npy_header(file.stream(), type, shape);
+    file.stream().write(reinterpret_cast<const char*>(elements.data()),
+                        static_cast<std::streamsize>(elements.size()));
     file.finish();
 }
 

@@ -43,8 +43,14 @@ private:
 /// Starts a file whose elements follow in row-major order. `type` is NumPy's, such as "<f4".
 void write_npy_header(std::ostream& stream, std::string_view type, const std::vector<std::size_t>& shape);
 
-/// Writes float32 of shape (height, width, 3), whole or not at all.
-void save_npy(Span<const Vec3> pixels, std::size_t width, std::size_t height,
+/// Writes an array, whole or not at all.
+void save_npy(Span<const std::byte> elements, std::string_view type, const std::vector<std::size_t>& shape,
               const std::filesystem::path& path);
+
+/// Writes float32 of shape (height, width, 3).
+inline void save_npy(Span<const Vec3> pixels, std::size_t width, std::size_t height,
+                     const std::filesystem::path& path) {
+    save_npy(std::as_bytes(pixels), "<f4", {height, width, 3}, path);
+}
 
 }  // namespace tetray

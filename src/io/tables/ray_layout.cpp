@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <numeric>
 
 #include "io/tables/ray_table.h"
@@ -12,27 +10,11 @@
 namespace tetray {
 namespace {
 
-/// In the order tried. A comma may be a decimal mark, and a blank mere padding, so they come last.
-constexpr std::array separators{'\t', ';', '|', ',', blanks};
-
 /// The table must start within this many lines that are neither empty nor comments.
 constexpr std::size_t max_title_lines = 100;
 
 /// A line that names this many of the columns is meant as a header.
 constexpr std::size_t names_of_a_header = 2;
-
-std::string letters_and_digits(std::string_view text) {
-    std::string kept;
-    for (const unsigned char letter : text) {
-        if (std::isalnum(letter) != 0) kept.push_back(static_cast<char>(std::tolower(letter)));
-    }
-    return kept;
-}
-
-/// Where a unit starts in a heading such as "ox (m)" or "time [s]".
-std::size_t unit_start(std::string_view heading) {
-    return std::min(heading.find_first_of("(["), heading.size());
-}
 
 /// The index in `ray_columns` that a heading stands for; their count if it stands for none.
 std::size_t column_of(std::string_view heading) {

@@ -10,7 +10,6 @@
 namespace tetray {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t bytes_per_block = std::size_t{1} << 20;
 
 /// The first value seen with each kind of decimal mark. "1,234" is clear only in the light of the others.
@@ -131,10 +130,7 @@ std::vector<Block> split_into_blocks(std::string_view body) {
 }  // namespace
 
 RayTable parse_ray_text(TextFile file) {
-    if (file.text.starts_with(byte_order_mark)) file.text.remove_prefix(byte_order_mark.size());
-    if (file.text.find('\0') != std::string_view::npos) {
-        fail("{}: not UTF-8 text; save the rays as CSV in UTF-8, or as a .npy file", file.name);
-    }
+    file = file.checked("save the rays as CSV in UTF-8, or as a .npy file");
     const std::optional<RayLayout> layout = find_ray_layout(file);
     if (!layout) return {};
     std::vector<Block> blocks = split_into_blocks(layout->body);

@@ -1,6 +1,7 @@
 #include "io/tables/text_table.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "core/fail.h"
@@ -30,6 +31,12 @@ bool starts_with_error_cell(std::string_view text) {
 }
 
 }  // namespace
+
+TextFile TextFile::checked(std::string_view advice) const {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (text.find('\0') != std::string_view::npos) fail("{}: not UTF-8 text; {}", name, advice);
+    return {name, text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
+}
 
 void TextFile::fail_at(std::string_view part, std::string_view message) const {
     std::size_t line = 1;
@@ -104,6 +111,18 @@ bool could_mark_thousands(std::string_view field) {
     const std::size_t comma = field.find(',');
     return comma >= 1 && comma <= group && field.size() == comma + 1 + group && field[0] != '0' &&
            field.find_first_of("eE") == std::string_view::npos;
+}
+
+std::string letters_and_digits(std::string_view text) {
+    std::string kept;
+    for (const unsigned char letter : text) {
+        if (std::isalnum(letter) != 0) kept.push_back(static_cast<char>(std::tolower(letter)));
+    }
+    return kept;
+}
+
+std::size_t unit_start(std::string_view heading) {
+    return std::min(heading.find_first_of("(["), heading.size());
 }
 
 std::string excerpt(std::string_view field) {

@@ -1,6 +1,7 @@
 // Rows, fields and numbers of delimited text.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -14,12 +15,18 @@ struct TextFile {
     std::string name;
     std::string_view text;
 
+    /// The same without a byte-order mark. Throws, with the advice, if it is not text.
+    TextFile checked(std::string_view advice) const;
+
     /// Throws "NAME: line N: `message`", for the line on which `part` of the text starts.
     [[noreturn]] void fail_at(std::string_view part, std::string_view message) const;
 };
 
 /// The separator that stands for any run of spaces and tabs.
 inline constexpr char blanks = ' ';
+
+/// In the order tried. A comma may be a decimal mark, and a blank mere padding, so they come last.
+inline constexpr std::array separators{'\t', ';', '|', ',', blanks};
 
 using Fields = std::vector<std::string_view>;
 
@@ -42,6 +49,12 @@ std::optional<double> parse_comma_number(std::string_view field);
 
 /// Whether the comma in such a number could also mark thousands, as in "1,234".
 bool could_mark_thousands(std::string_view field);
+
+/// Those of ASCII, in lower case.
+std::string letters_and_digits(std::string_view text);
+
+/// Where a unit starts in a heading such as "ox (m)" or "time [s]".
+std::size_t unit_start(std::string_view heading);
 
 /// The field in quotes and on one line, cut short if it is long.
 std::string excerpt(std::string_view field);

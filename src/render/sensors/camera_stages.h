@@ -69,7 +69,8 @@ struct WritePixels {
         write_if_wanted(images.ids, place, hit.id);
         if (!images.normals.empty()) {
             const SurfacePoint& point = batch.points[i];
-            images.normals[place] = dot(point.normal, direction) > 0 ? -point.shading_normal : point.shading_normal;
+            images.normals[place] =
+                dot(point.normal, direction) > 0 ? -point.shading_normal : point.shading_normal;
         }
         if (images.motions.empty()) return;
         // Both ends are projected alike, so what stands still gets exact zeros.

@@ -31,7 +31,8 @@ struct CameraViews {
             view.first_pixel = std::exchange(pixels, pixels + camera.size());
             views.push_back(view);
         }
-        if (pixels > max_readings) fail("the cameras have {} pixels, but the limit is {}", pixels, max_readings);
+        if (pixels > max_readings)
+            fail("the cameras have {} pixels, but the limit is {}", pixels, max_readings);
     }
 };
 

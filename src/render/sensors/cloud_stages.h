@@ -48,7 +48,8 @@ struct WritePoints {
     TETRAY_HD void operator()(std::size_t slot) const {
         const Echo echo = echoes[slot];
         if (!echo) return;
-        const std::size_t index = section_of(lidars, slot, [](const LidarView& own) { return own.first_slot; });
+        const std::size_t index =
+            section_of(lidars, slot, [](const LidarView& own) { return own.first_slot; });
         const LidarView& lidar = lidars[index];
         const auto own_slot = static_cast<std::uint32_t>(slot - lidar.first_slot);
         const std::uint32_t pulse = own_slot / lidar.returns, earlier = own_slot % lidar.returns;

@@ -33,7 +33,8 @@ TETRAY_HD Span<Echo> detect(const LidarView& lidar, Span<Echo> parts) {
     std::size_t count = 0;
     for (std::size_t first = 0, end = 1; first < parts.size(); first = end++) {
         float beyond = 0, intensity = parts[first].intensity;
-        for (; end < parts.size() && parts[end].range - parts[end - 1].range <= lidar.range_resolution; ++end) {
+        for (; end < parts.size() && parts[end].range - parts[end - 1].range <= lidar.range_resolution;
+             ++end) {
             beyond += parts[end].range - parts[first].range;
             intensity += parts[end].intensity;
         }
@@ -49,9 +50,11 @@ TETRAY_HD Span<Echo> choose(const LidarView& lidar, Span<Echo> echoes) {
     if (echoes.size() <= lidar.returns) return echoes;
     if (lidar.keep == KeptEchoes::last) return echoes.last(lidar.returns);
     const Span<Echo> kept = echoes.first(lidar.returns);
-    for (std::size_t next = kept.size(); next < echoes.size() && lidar.keep == KeptEchoes::strongest; ++next) {
+    for (std::size_t next = kept.size(); next < echoes.size() && lidar.keep == KeptEchoes::strongest;
+         ++next) {
         std::size_t weakest = 0;
-        for (std::size_t i = 1; i < kept.size(); ++i) weakest = kept[i].intensity <= kept[weakest].intensity ? i : weakest;
+        for (std::size_t i = 1; i < kept.size(); ++i)
+            weakest = kept[i].intensity <= kept[weakest].intensity ? i : weakest;
         if (echoes[next].intensity <= kept[weakest].intensity) continue;
         for (; weakest + 1 < kept.size(); ++weakest) kept[weakest] = kept[weakest + 1];
         kept[weakest] = echoes[next];

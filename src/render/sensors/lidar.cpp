@@ -11,7 +11,8 @@ void check_beams(const Lidar& lidar) {
     check_between("the lidar's azimuth_from", lidar.azimuth_from, -max_azimuth, max_azimuth);
     check_between("the lidar's azimuth_to", lidar.azimuth_to, -max_azimuth, max_azimuth);
     check_between("the lidar's period", lidar.period, 0.0, longest_sweep);
-    check_between("the lidar's pattern", static_cast<int>(lidar.pattern), 0, static_cast<int>(ScanPattern::zigzag));
+    check_between("the lidar's pattern", static_cast<int>(lidar.pattern), 0,
+                  static_cast<int>(ScanPattern::zigzag));
     for (const Beam& beam : lidar.beams) {
         try {
             check_between("elevation", beam.elevation, -90.0F, 90.0F);
@@ -42,7 +43,8 @@ void check_lidar(const Lidar& lidar) {
     check_between("the lidar's start", lidar.start, 0.0, longest_sweep);
     check_between("the lidar's min_range", lidar.min_range, 0.0F, max_coordinate);
     if (!(lidar.max_range > lidar.min_range)) {
-        fail("the lidar's max_range is {}, but must be above its min_range, {}", lidar.max_range, lidar.min_range);
+        fail("the lidar's max_range is {}, but must be above its min_range, {}", lidar.max_range,
+             lidar.min_range);
     }
     check_between("the lidar's divergence", lidar.divergence, 0.0F, max_divergence);
     check_between("the lidar's number of subrays", lidar.subrays, 1U, max_subrays);
@@ -51,8 +53,8 @@ void check_lidar(const Lidar& lidar) {
     check_between("the lidar's number of returns", lidar.returns, 1U, max_returns);
     check_between("the lidar's keep", static_cast<int>(lidar.keep), 0, static_cast<int>(KeptEchoes::last));
     if (lidar.size() > max_readings) {
-        fail("the lidar has {} x {} x {} slots for returns, but the limit is {}", lidar.rows(), lidar.row_size(),
-             lidar.returns, max_readings);
+        fail("the lidar has {} x {} x {} slots for returns, but the limit is {}", lidar.rows(),
+             lidar.row_size(), lidar.returns, max_readings);
     }
 }
 

@@ -27,14 +27,16 @@ struct PulseBatch {
     Span<Echo> parts;           ///< Empty unless some pulse has several rays.
 
     TETRAY_HD Shot shot(std::size_t i) const {
-        const Patch& patch = patches[section_of(patches, first_pulse + i, [](const Patch& own) { return own.first_pulse; })];
+        const Patch& patch =
+            patches[section_of(patches, first_pulse + i, [](const Patch& own) { return own.first_pulse; })];
         const LidarView& lidar = lidars[patch.lidar];
         const std::size_t number = first_pulse + i - patch.first_pulse;
         const std::size_t ray = patch.first_ray + number * lidar.subrays() - first_ray;
         const Pixel offset = patch.offset(number);
         if (offset.x >= patch.width || offset.y >= patch.height) return {lidar, ray};
         const std::uint32_t turn = patch.corner.y + offset.y;
-        const Pixel pixel{patch.corner.x + offset.x, lidar.beams.empty() ? turn : lidar.beams[turn].traced_row};
+        const Pixel pixel{patch.corner.x + offset.x,
+                          lidar.beams.empty() ? turn : lidar.beams[turn].traced_row};
         const double time = lidar.time(pixel);
         return {lidar, ray, clock + time >= window.first && clock + time <= window.last, pixel, time};
     }
@@ -55,11 +57,16 @@ struct FirePulses {
         }
         const Stance stance = stance_at(lidar.legs, shot.time);
         const Vec3 aim = lidar.direction(shot.pixel), axis = stance.to_world(aim);
-        Ray ray{to_float(stance.position - origin), axis, lidar.min_range, lidar.max_range,
-                static_cast<float>(shot.time + (batch.clock - batch.window.frame_start)), lidar.mask};
+        Ray ray{to_float(stance.position - origin),
+                axis,
+                lidar.min_range,
+                lidar.max_range,
+                static_cast<float>(shot.time + (batch.clock - batch.window.frame_start)),
+                lidar.mask};
         rays[0] = ray;
         if (lidar.footprint.empty()) return;
-        const Vec3 left = aim.x == 0 && aim.y == 0 ? stance.left : stance.to_world(normalize({-aim.y, aim.x, 0}));
+        const Vec3 left =
+            aim.x == 0 && aim.y == 0 ? stance.left : stance.to_world(normalize({-aim.y, aim.x, 0}));
         const Vec3 up = cross(axis, left);
         for (std::size_t k = 0; k < lidar.footprint.size(); ++k) {
             const Vec3 direction = axis + left * lidar.footprint[k].x + up * lidar.footprint[k].y;
@@ -103,7 +110,8 @@ struct ReceivePulses {
         Echo echo{hit.t, 0, hit.instance, hit.id};
         if (!hit || batch.points.empty()) return echo;
         const SurfacePoint& point = batch.points[ray];
-        echo.intensity = intensity_of(materials.at(point, hit), point.normal, batch.rays[ray].direction, hit.t);
+        echo.intensity =
+            intensity_of(materials.at(point, hit), point.normal, batch.rays[ray].direction, hit.t);
         return echo;
     }
 

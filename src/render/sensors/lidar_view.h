@@ -30,7 +30,7 @@ struct Timing {
 struct LidarView {
     Timing timing;
     Span<const BeamView> beams;
-    Span<const Pulse> pulses;  ///< In place of the beams.
+    Span<const Pulse> pulses;            ///< In place of the beams.
     double first_azimuth, azimuth_step;  ///< In turns.
     Span<const Leg> legs;
     /// Where each sub-ray is at a distance of 1. It is empty if a pulse is one ray.
@@ -50,7 +50,8 @@ struct LidarView {
     TETRAY_HD Vec3 direction(Pixel pixel) const {
         if (!pulses.empty()) return normalize(pulses[pixel.x].direction);
         const BeamView& beam = beams[pixel.y];
-        const Vec2 level = on_circle(first_azimuth + azimuth_step * pixel.x + beam.azimuth) * beam.elevation.x;
+        const Vec2 level =
+            on_circle(first_azimuth + azimuth_step * pixel.x + beam.azimuth) * beam.elevation.x;
         return {level.x, level.y, beam.elevation.y};
     }
 
@@ -66,8 +67,8 @@ struct LidarView {
     }
 };
 
-/// A rectangle of one lidar's pulses. They are numbered so that neighbours follow each other: in rows of square
-/// tiles, which may reach past its edges.
+/// A rectangle of one lidar's pulses. They are numbered so that neighbours follow each other: in rows of
+/// square tiles, which may reach past its edges.
 struct Patch {
     std::uint32_t lidar;
     Pixel corner;

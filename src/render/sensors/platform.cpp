@@ -11,7 +11,8 @@ namespace {
 
 void check_in_range(std::string_view name, Vec3d v) {
     if (is_in_range(to_float(v))) return;
-    fail("{} is ({}, {}, {}), but each part must be within {:g} of zero", name, v.x, v.y, v.z, max_coordinate);
+    fail("{} is ({}, {}, {}), but each part must be within {:g} of zero", name, v.x, v.y, v.z,
+         max_coordinate);
 }
 
 Stance stance_of(const SensorPose& pose) {
@@ -60,9 +61,11 @@ std::vector<Leg> make_legs(const Lidar& lidar, double clock, double first, doubl
              clock + last, poses.front().time, poses.back().time);
     }
     // A trajectory may be far longer than a sweep.
-    auto to = std::ranges::upper_bound(poses.begin() + 1, poses.end() - 1, clock + first, {}, &SensorPose::time);
+    auto to =
+        std::ranges::upper_bound(poses.begin() + 1, poses.end() - 1, clock + first, {}, &SensorPose::time);
     std::vector<Leg> legs{leg_between(to[-1], *to, clock)};
-    for (; to + 1 != poses.end() && to->time < clock + last; ++to) legs.push_back(leg_between(*to, to[1], clock));
+    for (; to + 1 != poses.end() && to->time < clock + last; ++to)
+        legs.push_back(leg_between(*to, to[1], clock));
     return legs;
 }
 

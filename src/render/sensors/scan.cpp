@@ -9,9 +9,11 @@ namespace {
 
 void check_within(const Sweep& sweep, double duration) {
     if (duration == 0 || sweep.last_time() <= duration + time_slack(duration)) return;
-    fail("the lidar's last pulse fires at {:.7g} s, but the frame's duration is {} s; commit a longer one, or one "
-         "of 0 for a frozen scene",
-         sweep.last_time(), duration);
+    fail(
+        "the lidar's last pulse fires at {:.7g} s, but the frame's duration is {} s; commit a longer one, or "
+        "one "
+        "of 0 for a frozen scene",
+        sweep.last_time(), duration);
 }
 
 Scanner::Exposure all_at_once(const Snapshot& frame, const ScanOptions& options) {
@@ -19,19 +21,22 @@ Scanner::Exposure all_at_once(const Snapshot& frame, const ScanOptions& options)
         std::vector<std::uint32_t> all(scanner.sweeps().size());
         std::iota(all.begin(), all.end(), 0);
         for (const std::uint32_t index : all)
-            for_sensor("lidar", index, all.size(), [&] { check_within(scanner.sweeps()[index], frame.duration()); });
+            for_sensor("lidar", index, all.size(),
+                       [&] { check_within(scanner.sweeps()[index], frame.duration()); });
         scanner.trace(frame, all, {.frame_start = options.time}, options.progress);
     };
 }
 
 }  // namespace
 
-void scan(const Queries& scene, Span<const Lidar> lidars, const RangeImages& images, const ScanOptions& options) {
+void scan(const Queries& scene, Span<const Lidar> lidars, const RangeImages& images,
+          const ScanOptions& options) {
     const Snapshot frame = scene.current();
     Scanner(frame.device(), lidars, options).fill(images, all_at_once(frame, options));
 }
 
-std::vector<LidarPoint> scan_points(const Queries& scene, Span<const Lidar> lidars, const ScanOptions& options) {
+std::vector<LidarPoint> scan_points(const Queries& scene, Span<const Lidar> lidars,
+                                    const ScanOptions& options) {
     const Snapshot frame = scene.current();
     return Scanner(frame.device(), lidars, options).list_points(all_at_once(frame, options));
 }

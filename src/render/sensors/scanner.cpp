@@ -31,11 +31,13 @@ Scanner::Scanner(const Device& device, Span<const Lidar> lidars, const ScanOptio
       scratch_(device) {
     check_between<std::size_t>("the number of lidars", lidars.size(), 0, max_lidars);
     check_between<double>("the scan's time", options.time, -max_coordinate, max_coordinate);
-    check_between("the scan's frame", static_cast<int>(options.frame), 0, static_cast<int>(PointFrame::sweep));
+    check_between("the scan's frame", static_cast<int>(options.frame), 0,
+                  static_cast<int>(PointFrame::sweep));
     sweeps_.reserve(lidars.size());
     device.backend().on_host([&] {
         for (const Lidar& lidar : lidars) {
-            for_sensor("lidar", sweeps_.size(), lidars.size(), [&] { sweeps_.emplace_back(lidar, options.time); });
+            for_sensor("lidar", sweeps_.size(), lidars.size(),
+                       [&] { sweeps_.emplace_back(lidar, options.time); });
             LidarView& view = views_.emplace_back(sweeps_.back().view());
             view.first_slot = std::exchange(slot_count_, slot_count_ + lidar.size());
             needs_intensities_ |= sweeps_.back().weighs_echoes();
@@ -93,7 +95,8 @@ void Scanner::trace(const Snapshot& scene, Span<const std::uint32_t> lidars, con
     while (batch.first_ray < ray_count) {
         // The batch ends with the last whole pulse that fits.
         const std::size_t limit = std::min(batch.first_ray + batch.rays.size(), ray_count);
-        const Patch& last = patches[section_of<Patch>(patches, limit, [](const Patch& own) { return own.first_ray; })];
+        const Patch& last =
+            patches[section_of<Patch>(patches, limit, [](const Patch& own) { return own.first_ray; })];
         const std::uint32_t subrays = views_[last.lidar].subrays();
         const std::size_t from_last = (limit - last.first_ray) / subrays;
         const std::size_t pulses = last.first_pulse + from_last - batch.first_pulse;
@@ -127,7 +130,8 @@ void Scanner::fill(const RangeImages& images, const Exposure& expose) {
         staged);
 }
 
-void Scanner::list_points(const std::function<Span<LidarPoint>(std::size_t)>& make_room, const Exposure& expose) {
+void Scanner::list_points(const std::function<Span<LidarPoint>(std::size_t)>& make_room,
+                          const Exposure& expose) {
     const Backend& backend = device_.backend();
     needs_intensities_ |= options_.intensities;
     slots_.echoes = storage_.allocate<Echo>(slot_count_);
@@ -137,7 +141,8 @@ void Scanner::list_points(const std::function<Span<LidarPoint>(std::size_t)>& ma
     backend.for_each(marks.size(), MarkEchoes{slots_.echoes, marks});
     std::vector<SlotBlock> blocks = to_host<SlotBlock>(device_, marks);
     std::uint32_t count = 0;
-    for (SlotBlock& block : blocks) block.first_point = std::exchange(count, count + block.points_in(SlotBlock::size));
+    for (SlotBlock& block : blocks)
+        block.first_point = std::exchange(count, count + block.points_in(SlotBlock::size));
     device_.copy(marks.data(), blocks.data(), marks.size_bytes());
 
     const Span<LidarPoint> room = make_room(count);

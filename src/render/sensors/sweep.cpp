@@ -30,8 +30,8 @@ std::vector<BeamView> make_beams(const Lidar& lidar) {
     return views;
 }
 
-/// Each pair of opposite sub-rays stands for one ring of equal power, so a straight edge through the middle of
-/// the beam takes exactly half. An odd one lies on the axis.
+/// Each pair of opposite sub-rays stands for one ring of equal power, so a straight edge through the middle
+/// of the beam takes exactly half. An odd one lies on the axis.
 std::vector<Vec2> make_footprint(const Lidar& lidar) {
     if (lidar.divergence == 0 || lidar.subrays == 1) return {};
     std::vector<Vec2> points(lidar.subrays % 2, {0, 0});
@@ -61,8 +61,10 @@ PulseSurvey survey(Span<const Pulse> pulses) {
     const auto add = [&](const tbb::blocked_range<std::size_t>& range, PulseSurvey sum) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) {
             const auto& [direction, time] = pulses[i];
-            const bool is_good = is_in_range(direction) && max_abs(direction) > 0 && time >= 0 && time <= longest_sweep;
-            sum = PulseSurvey::join(sum, {time, time, i == 0 || pulses[i - 1].time <= time, is_good ? sum.first_bad : i});
+            const bool is_good =
+                is_in_range(direction) && max_abs(direction) > 0 && time >= 0 && time <= longest_sweep;
+            sum = PulseSurvey::join(
+                sum, {time, time, i == 0 || pulses[i - 1].time <= time, is_good ? sum.first_bad : i});
         }
         return sum;
     };
@@ -70,7 +72,8 @@ PulseSurvey survey(Span<const Pulse> pulses) {
                                                  PulseSurvey{}, add, PulseSurvey::join);
     if (all.first_bad >= pulses.size()) return all;
     const auto& [direction, time] = pulses[all.first_bad];
-    check_between<float>(fmt::format("the time of the lidar's pulse {}", all.first_bad), time, 0, longest_sweep);
+    check_between<float>(fmt::format("the time of the lidar's pulse {}", all.first_bad), time, 0,
+                         longest_sweep);
     fail("the direction of the lidar's pulse {} is {}, but must have a length of up to {:g}", all.first_bad,
          to_text(direction), max_coordinate);
 }
@@ -83,7 +86,8 @@ Sweep::Sweep(const Lidar& lidar, double clock) : lidar_(&lidar), clock_(clock) {
                static_cast<std::uint32_t>(lidar.row_size()), lidar.start, 0};
     if (lidar.pulses.empty()) {
         timing_.pattern = lidar.pattern;
-        timing_.step = lidar.period / lidar.columns / (lidar.pattern == ScanPattern::spinning ? 1 : timing_.rows);
+        timing_.step =
+            lidar.period / lidar.columns / (lidar.pattern == ScanPattern::spinning ? 1 : timing_.rows);
         beams_ = make_beams(lidar);
         const auto [least, most] = std::ranges::minmax(lidar.beams, {}, &Beam::delay);
         least_delay_ = least.delay;
@@ -147,7 +151,8 @@ std::uint32_t Sweep::side_bits() const {
     if (timing_.rows == 1) return 0;
     const auto [lowest, highest] = std::ranges::minmax(lidar_->beams, {}, &Beam::elevation);
     const double row_step = (highest.elevation - lowest.elevation) / static_cast<double>(timing_.rows - 1);
-    const double column_step = std::abs(lidar_->azimuth_to - lidar_->azimuth_from) / static_cast<double>(timing_.columns);
+    const double column_step =
+        std::abs(lidar_->azimuth_to - lidar_->azimuth_from) / static_cast<double>(timing_.columns);
     std::uint32_t bits = 0;
     // A tile is kept no higher than a full tile's pulses in one row would be wide.
     while (2U << bits <= std::min({Tiling::side, timing_.rows, timing_.columns}) &&
@@ -164,7 +169,8 @@ Patch Sweep::patch(const TimeWindow& window) const {
             return static_cast<std::uint32_t>(std::ranges::partition_point(all, is_before) - all.begin());
         };
         const std::uint32_t first = until([&](std::uint32_t i) { return clock_ + latest(i) < window.first; });
-        return std::pair(first, until([&](std::uint32_t i) { return clock_ + earliest(i) <= window.last; }) - first);
+        return std::pair(first,
+                         until([&](std::uint32_t i) { return clock_ + earliest(i) <= window.last; }) - first);
     };
     Patch patch{.corner = {0, 0}, .width = timing_.columns, .height = timing_.rows, .side_bits = side_bits()};
     if (has_sorted_pulses_) {

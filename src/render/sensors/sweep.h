@@ -25,6 +25,8 @@ public:
 
     Vec3d position() const { return stance_at(legs_, timing_.start).position; }
 
+    std::size_t rays() const { return lidar_->rows() * lidar_->row_size() * view().subrays(); }
+
     /// Seconds after the clock's time.
     double last_time() const;
 

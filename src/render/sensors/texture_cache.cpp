@@ -21,7 +21,8 @@ struct TextureCache::Store::Entry {
     bool serves(const Snapshot& scene) const {
         const auto bake = [](const std::optional<Asset>& asset) { return asset ? &asset->data() : nullptr; };
         const auto look = [](const Material& own) { return std::pair(own.base_color, own.translucency); };
-        return backend == &scene.device().backend() && std::ranges::equal(assets, scene.assets(), {}, bake, bake) &&
+        return backend == &scene.device().backend() &&
+               std::ranges::equal(assets, scene.assets(), {}, bake, bake) &&
                std::ranges::equal(overrides, scene.materials(), {}, look, look);
     }
 };

@@ -1,9 +1,9 @@
-#include "time_windows.h"
+#include "io/scene_file/time_windows.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace tetray::cli {
+namespace tetray {
 namespace {
 
 /// Boxes hold all that a window sweeps, so a longer one slows its rays. A lidar's turn fits in this.
@@ -59,4 +59,4 @@ void TimeWindows::add_stills() {
     spans_per_second_ *= fading;
 }
 
-}  // namespace tetray::cli
+}  // namespace tetray

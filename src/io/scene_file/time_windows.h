@@ -1,11 +1,11 @@
-// How much time one commit of `cast` should cover.
+// How much time one commit for timed rays should cover.
 #pragma once
 
 #include <cstddef>
 
 #include "tetray/animated_scene.h"
 
-namespace tetray::cli {
+namespace tetray {
 
 /// It goes by counts and never by the clock, so a table gives the same hits on every run.
 class TimeWindows {
@@ -33,4 +33,4 @@ private:
     double commit_cost_;  ///< Of a still commit, in what keys add to the cost of one ray.
 };
 
-}  // namespace tetray::cli
+}  // namespace tetray
