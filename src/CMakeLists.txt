@@ -34,6 +34,7 @@ add_library(tetray_core
     device/cuda/cuda_backend.cu
     device/cuda/trace.cu
     device/device.cpp
+    scene/batches.cpp
     scene/cage_meshes.cpp
     scene/contents.cpp
     scene/copies.cpp
@@ -56,11 +57,21 @@ add_library(tetray_core
     scene/seating.cpp
     scene/top_build.cpp
     scene/top_tree.cpp
-    scene/transforms.cpp)
+    scene/transforms.cpp
+    scene/traversable.cpp)
 add_library(tetray::core ALIAS tetray_core)
 tetray_configure(tetray_core)
 target_link_libraries(tetray_core PRIVATE Eigen3::Eigen glm::glm-header-only hwy::hwy meshoptimizer::meshoptimizer
     nanoflann::nanoflann)
+
+# What users' own CUDA kernels call: see traversable.h.
+if(TETRAY_HAS_CUDA)
+    add_library(tetray_device STATIC device/cuda/traversable.cu)
+    add_library(tetray::device ALIAS tetray_device)
+    tetray_configure(tetray_device)
+    set_target_properties(tetray_device PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+    target_link_libraries(tetray_device PUBLIC tetray::core)
+endif()
 
 # Compiles the CPU's kernels for one instruction set. They are optimised in every build type: see kernels.cpp.
 function(tetray_add_cpu_kernels name)
@@ -69,7 +80,7 @@ function(tetray_add_cpu_kernels name)
     tetray_configure(${target})
     target_link_libraries(${target} PRIVATE hwy::hwy)
     target_compile_definitions(${target} PRIVATE TETRAY_KERNELS=${name}_kernels HWY_COMPILE_ONLY_STATIC)
-    target_compile_options(${target} PRIVATE -O3 ${ARGN})
+    target_compile_options(${target} PRIVATE -O3 -fno-trapping-math ${ARGN})
     target_sources(tetray_core PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -54,8 +54,8 @@ private:
     std::shared_ptr<const Backend> backend_;
 };
 
-/// While it lives, this thread's CUDA work goes on the given `cudaStream_t`, after what is queued there. Calls
-/// still return when their work is done. Without one, work follows the default stream.
+/// While it lives, this thread's CUDA work goes on the given `cudaStream_t`, after what is queued there.
+/// Calls still return when their work is done. Without one, work follows the default stream.
 class UseStream {
 public:
     explicit UseStream(void* stream);

@@ -18,6 +18,9 @@ namespace tetray {
 class SceneFrame;
 class Snapshot;
 
+/// The most rays in one query.
+inline constexpr std::size_t max_batch_size = 0xFFFFFFFF;
+
 /// Every crossing of a batch of rays. Those of ray `i` are `hits[offsets[i]]` up to `hits[offsets[i + 1]]`,
 /// nearest first.
 struct Crossings {
@@ -25,8 +28,9 @@ struct Crossings {
     std::vector<Hit> hits;
 };
 
-/// Says whether a crossing of the batch's ray of this index counts. It is asked at most once about each, in no
-/// order and from many threads, and may itself query or throw. Only a CPU scene takes one.
+/// Says whether a crossing of the batch's ray of this index counts. It is asked in no order and from many
+/// threads, and may itself query or throw. Only `intersect_all` may ask twice about one crossing. Only a CPU
+/// scene takes one.
 using Filter = std::function<bool(std::size_t ray, const Hit& hit)>;
 
 /// What `Scene` and `Snapshot` share. Queries may run from many threads at once, and return when their work
@@ -47,8 +51,8 @@ public:
 
     /// Every hit of each ray. A crossing at a shared edge or vertex is reported once.
     Crossings intersect_all(const Rays& rays, const Filter& filter = {}) const;
-    /// The same in the caller's memory. There is one more offset than there are rays, and `make_room` is called
-    /// once, with the number of hits.
+    /// The same in the caller's memory. There is one more offset than there are rays, and `make_room` is
+    /// called once, with the number of hits.
     void intersect_all(const Rays& rays, Span<std::size_t> offsets,
                        const std::function<Span<Hit>(std::size_t)>& make_room,
                        const Filter& filter = {}) const;
@@ -59,9 +63,9 @@ public:
     /// Traces as `intersect` does, and counts the work. The other queries pay nothing for these counters.
     void count_work(const Rays& rays, Span<RayCost> costs) const;
 
-    /// Whether each point is inside some copy: 1 or 0. It is if both ways along a line from it cross that copy
-    /// an odd number of times, so copies may overlap, and a lone sheet has no inside. This and the next two see
-    /// whole triangles from both sides, whatever their alpha and culling.
+    /// Whether each point is inside some copy: 1 or 0. It is if both ways along a line from it cross that
+    /// copy an odd number of times, so copies may overlap, and a lone sheet has no inside. This and the next
+    /// two see whole triangles from both sides, whatever their alpha and culling.
     void contains(const Probes& probes, Span<std::uint8_t> results) const;
 
     /// The nearest point of the posed surfaces, with ties as for `Hit`.
@@ -75,8 +79,8 @@ public:
     void surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const;
     SurfacePoint surface(const Hit& hit) const;
 
-    /// How fast the point of each hit moves at its time, in world units a second; zero for a miss. It is an error
-    /// if the frame has no duration, since an instant holds no motion.
+    /// How fast the point of each hit moves at its time, in world units a second; zero for a miss. It is an
+    /// error if the frame has no duration, since an instant holds no motion.
     void velocities(Span<const Hit> hits, Span<Vec3> results) const;
 
 protected:
@@ -103,7 +107,9 @@ public:
     /// See `CommitOptions::duration`.
     double duration() const;
 
+    /// Each is an error on the other device.
     Traversable traversable() const;
+    CudaTraversable cuda_traversable() const;
 
     /// By `SurfacePoint::asset`. A place that no copy uses is empty.
     std::vector<std::optional<Asset>> assets() const;

@@ -82,6 +82,20 @@ struct alignas(16) RigidSpan {
         return result;
     }
 
+    /// The rate at which a point of the object moves in the world, in units a span.
+    TETRAY_HD Vec3 velocity(float fraction, Vec3 point) const {
+        const Transform to_world = at(fraction).forward();
+        const Vec3 rigid = travel + cross(axis, to_world.vector(point)) * (2 * half_angle);
+        if (!has_stretch()) return rigid;
+        const Matrix rate{to_double(stretch[0]), to_double(stretch[1]), to_double(stretch[2])};
+        const double f = fraction;
+        const Matrix m = product(
+            inverse(Matrix{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} + Matrix{rate.x * f, rate.y * f, rate.z * f}),
+            rate);
+        const Vec3d p = to_double(point);
+        return rigid + to_world.vector(to_float({dot(m.x, p), dot(m.y, p), dot(m.z, p)}));
+    }
+
     /// How far a point may stray from the straight line between its two ends: an eighth of its largest
     /// acceleration. It lies within `radius` of the object's origin, in world units, at both ends.
     TETRAY_HD float bulge(float radius) const {

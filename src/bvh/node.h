@@ -70,6 +70,14 @@ TETRAY_HD float half_area(const Box& box) {
     return extent.x * extent.y + (extent.x + extent.y) * extent.z;
 }
 
+/// False for a NaN.
+TETRAY_HD bool holds(Vec3 lower, Vec3 upper, Vec3 point) {
+    const auto is_within = [&](int axis) {
+        return int{point[axis] >= lower[axis]} & int{point[axis] <= upper[axis]};
+    };
+    return (is_within(0) & is_within(1) & is_within(2)) != 0;
+}
+
 TETRAY_HD Box joined(Box a, const Box& b) {
     a.grow(b);
     return a;

@@ -44,9 +44,7 @@ struct GroupBounds {
         auto box = PackedBox::empty();
         for (std::uint32_t lane = 0; lane < group.count; ++lane) {
             const Box& content = contents[group.first + lane];
-            const auto point = [&](int index) {
-                return vertices[group.vertices[corner(group.corners[lane], index)]];
-            };
+            const auto point = [&](int index) { return vertices[group.vertex(lane, index)]; };
             Packed previous = point(0);
             PackedBox posed{previous, previous};
             for (int axis = 0; axis < 3; ++axis) {

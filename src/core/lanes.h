@@ -10,6 +10,16 @@
 
 #include "tetray/math.h"
 
+/// Goes before a short loop whose steps are independent. A CPU's compiler makes vectors of it only if it is
+/// not unrolled first, and a GPU's code stays small.
+#ifdef __CUDA_ARCH__
+#define TETRAY_LANE_LOOP _Pragma("unroll 4")
+#elif defined(__CUDACC__)
+#define TETRAY_LANE_LOOP
+#else
+#define TETRAY_LANE_LOOP _Pragma("GCC unroll 1")
+#endif
+
 namespace tetray {
 
 /// The largest relative error of one rounding to float.
@@ -85,6 +95,15 @@ TETRAY_HD To bit_cast(From from) {
     To to;
     memcpy(static_cast<void*>(&to), &from, sizeof to);
     return to;
+}
+
+/// The place of the lowest bit that is set.
+TETRAY_HD int lowest_bit(unsigned bits) {
+#ifdef __CUDA_ARCH__
+    return __ffs(static_cast<int>(bits)) - 1;
+#else
+    return __builtin_ctz(bits);
+#endif
 }
 
 /// The largest power of two that a positive, normal number reaches.

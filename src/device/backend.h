@@ -13,8 +13,11 @@
 #include "device/cuda/launch.h"
 #include "tetray/device.h"
 #include "trace/queries.h"
+#include "trace/ray_reader.h"
 
 namespace tetray {
+
+struct AnswerProbes;
 
 /// Work from one thread runs in the order in which it was asked for. Spans lie in the device's memory.
 class Backend {
@@ -48,7 +51,12 @@ public:
     /// Waits for this thread's work.
     virtual void synchronize() const = 0;
 
-    virtual void trace(const SceneView& scene, const Query& query) const = 0;
+    /// `sums[i]` becomes the sum of the counts up to and including `counts[i]`.
+    virtual void add_up(Span<const std::uint32_t> counts, std::size_t* sums) const = 0;
+
+    /// Aims the query at the rays.
+    virtual void trace(const SceneView& scene, const RayReader& rays, const Query& query) const = 0;
+    virtual void probe(std::size_t count, const AnswerProbes& stage) const = 0;
 
     /// Runs host code, which may use TBB, within the device's thread limit. While it waits, the thread takes
     /// on no one else's work, so a query is not held up by a commit's.

@@ -3,6 +3,7 @@
 #include <tbb/info.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
 #include "device/backends.h"
@@ -31,6 +32,19 @@ std::shared_ptr<const Backend> make_backend(const DeviceOptions& options) {
 }
 
 }  // namespace
+
+void*& cuda::current_stream() {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the value of cudaStreamPerThread, in builds without CUDA
+    // too.
+    thread_local void* stream = reinterpret_cast<void*>(2);
+    return stream;
+}
+
+UseStream::UseStream(void* stream) : previous_(std::exchange(cuda::current_stream(), stream)) {}
+
+UseStream::~UseStream() {
+    cuda::current_stream() = previous_;
+}
 
 std::vector<DeviceInfo> list_devices() {
     return {Device({.kind = DeviceKind::cpu}).info(), cuda_info()};

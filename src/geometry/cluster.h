@@ -31,6 +31,10 @@ struct alignas(64) Cluster {
     std::array<Corners, cluster_size> corners;
     std::uint32_t first;  ///< The elements are numbered on from this.
     std::uint32_t count;
+
+    TETRAY_HD std::uint32_t vertex(std::uint32_t element, int index) const {
+        return vertices[corner(corners[element], index)];
+    }
 };
 
 /// Names one triangle of one leaf.

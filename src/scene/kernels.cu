@@ -4,8 +4,9 @@
 #include "cage/posed_bounds.h"
 #include "device/cuda/launch.cuh"
 #include "scene/pose_stages.h"
-#include "trace/precise_rays.h"
+#include "trace/crossings.h"
 #include "trace/surface.h"
+#include "trace/velocity.h"
 
 namespace tetray::cuda {
 
@@ -31,7 +32,9 @@ template void launch(std::size_t, const InsertStrays&);
 template void launch(std::size_t, const SurveyBoxes&);
 template void launch(std::size_t, const FindMortonCodes&);
 template void launch(std::size_t, const DivideByCodes&);
-template void launch(std::size_t, const RoundRays&);
+template void launch(std::size_t, const PlaceCrossings&);
+template void launch(std::size_t, const SortCrossings&);
+template void launch(std::size_t, const FindVelocities&);
 template void launch(std::size_t, const FindSurfaces&);
 
 }  // namespace tetray::cuda

@@ -1,82 +1,97 @@
-#include <algorithm>
-#include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "core/fail.h"
-#include "device/staged.h"
 #include "scene/scene_frame.h"
-#include "trace/precise_rays.h"
+#include "scene/staged_rays.h"
+#include "trace/crossings.h"
+#include "trace/probes.h"
 #include "trace/surface.h"
+#include "trace/velocity.h"
 
 namespace tetray {
 namespace {
 
 using Holder = std::shared_ptr<const SceneFrame>;
 
-/// Calls `run(inputs, outputs)` with both arrays on the device, and waits for it.
-template <class Input, class Output, class Work>
-void run_batch(const SceneFrame& frame, Span<const Input> inputs, Span<Output> outputs, const Work& work) {
-    if (inputs.size() != outputs.size())
-        fail("a query has {} inputs, but room for {} results", inputs.size(), outputs.size());
-    if (inputs.empty()) return;
-    const Staged staged_inputs(frame.device().backend(), inputs);
-    const Staged staged_outputs(frame.device().backend(), outputs);
-    work(staged_inputs.span(), staged_outputs.span());
-    staged_outputs.finish();
+/// Calls `work(results)` with that array on the device, and waits for it.
+template <class Result, class Work>
+void fill_results(const SceneFrame& frame, std::size_t count, Span<Result> results, const Work& work) {
+    if (count != results.size())
+        fail("a query has {} inputs, but room for {} results", count, results.size());
+    if (count == 0) return;
+    const Staged staged(frame.device().backend(), results);
+    work(staged.span().data());
+    staged.finish();
 }
 
-template <class Query, class Output>
-void trace_batch(const SceneFrame& frame, Span<const Ray> rays, Span<Output> results) {
-    run_batch(frame, rays, results, [&](Span<const Ray> inputs, Span<Output> outputs) {
-        const Backend& backend = frame.device().backend();
-        if (counts_work<Query>) backend.set_to_zero(outputs.data(), outputs.size_bytes());
-        backend.trace(frame.view(), Query{inputs, outputs});
-    });
-}
-
-Buffer<Ray> rounded(const SceneFrame& frame, Span<const PreciseRay> precise) {
-    Buffer<Ray> rays(frame.device(), precise.size());
-    run_batch(frame, precise, rays.span(), [&](Span<const PreciseRay> inputs, Span<Ray> outputs) {
-        frame.device().backend().for_each(inputs.size(),
-                                          RoundRays{inputs.data(), frame.origin(), outputs.data()});
-    });
-    return rays;
-}
-
-/// Every hit, in no order.
-std::vector<ListedHit> list_hits(const SceneFrame& frame, Span<const Ray> rays) {
-    if (rays.empty()) return {};
-    const Backend& backend = frame.device().backend();
-    const Staged staged_rays(backend, rays);
-    Buffer<std::uint64_t> counter(frame.device(), 1);
-    // A guess at first; if that is too small, the count says what a second pass needs.
-    for (std::size_t capacity = 4 * rays.size() + 64;;) {
-        Buffer<ListedHit> list(frame.device(), capacity);
-        backend.set_to_zero(counter.span().data(), sizeof(std::uint64_t));
-        backend.trace(frame.view(), AllHitsQuery{staged_rays.span(), list.span(), counter.span().data()});
-        const std::size_t count = counter.download().front();
-        if (count > std::exchange(capacity, count)) continue;
-        return to_host<ListedHit>(frame.device(), list.span().first(count));
+class CallersFilter : ContactFilter {
+public:
+    CallersFilter(const SceneFrame& frame, const Filter& filter) : ContactFilter{ask}, filter_(filter) {
+        if (filter && !frame.device().backend().is_host())
+            fail("a filter needs a scene on the CPU; on CUDA, use masks or a CudaTraversable");
     }
+
+    const ContactFilter* get() const { return filter_ ? this : nullptr; }
+
+private:
+    static bool ask(const ContactFilter& self, const SceneView& scene, std::size_t index, const Ray& ray,
+                    const Contact& contact) {
+        return static_cast<const CallersFilter&>(self).filter_(
+            index, contact.to_hit(scene, ray.time, scale_ray(ray).scale));
+    }
+
+    const Filter& filter_;
+};
+
+template <class Query, class Result>
+void trace_batch(const SceneFrame& frame, const Rays& rays, Span<Result> results, const Filter& filter) {
+    const CallersFilter callers(frame, filter);
+    fill_results(frame, rays.size(), results, [&](Result* staged) {
+        const Backend& backend = frame.device().backend();
+        if (counts_work<Query>) backend.set_to_zero(staged, results.size_bytes());
+        backend.trace(frame.view(), StagedRays(frame, rays).reader(), Query{{staged, callers.get()}});
+    });
 }
 
-Crossings find_crossings(const SceneFrame& frame, Span<const Ray> rays) {
-    const std::vector<ListedHit> listed = list_hits(frame, rays);
-    Crossings crossings{std::vector<std::size_t>(rays.size() + 1), std::vector<Hit>(listed.size())};
-    auto& [offsets, hits] = crossings;
-    for (const ListedHit& entry : listed) ++offsets[entry.ray];
-    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    for (const ListedHit& entry : listed) hits[--offsets[entry.ray]] = entry.hit;
-    frame.device().backend().on_host([&] {
-        tbb::parallel_for(std::size_t{0}, rays.size(), [&crossings](std::size_t ray) {
-            const auto own =
-                Span(crossings.hits).first(crossings.offsets[ray + 1]).subspan(crossings.offsets[ray]);
-            std::ranges::sort(own, {}, [](const Hit& hit) {
-                return std::tuple(hit.t, hit.instance, hit.triangle, hit.piece);
-            });
-        });
+template <class Result>
+void probe_batch(const SceneFrame& frame, const Probes& probes, Span<Result> results,
+                 Result* AnswerProbes::* output) {
+    fill_results(frame, probes.size(), results, [&](Result* staged) {
+        const StagedRays inputs(frame, probes.arrays());
+        AnswerProbes stage{frame.view(), inputs.reader()};
+        stage.*output = staged;
+        frame.device().backend().probe(probes.size(), stage);
     });
-    return crossings;
+}
+
+template <class Stage, class Result>
+void for_each_hit(const SceneFrame& frame, Span<const Hit> hits, Span<Result> results) {
+    fill_results(frame, hits.size(), results, [&](Result* staged) {
+        const Backend& backend = frame.device().backend();
+        const Staged inputs(backend, hits);
+        backend.for_each(hits.size(), Stage{frame.view(), inputs.span(), {staged, hits.size()}});
+    });
+}
+
+/// Every hit, in no order, and the number for each ray.
+DeviceArray<ListedHit> list_hits(const SceneFrame& frame, const Rays& rays, const Filter& filter,
+                                 Span<std::uint32_t> counts) {
+    const Backend& backend = frame.device().backend();
+    const CallersFilter callers(frame, filter);
+    const StagedRays staged(frame, rays);
+    DeviceArray<ListedHit> list(backend);
+    Buffer<std::uint64_t> total(frame.device(), 1);
+    // A guess at first; if that is too small, the total says what a second pass needs.
+    for (std::size_t capacity = 4 * rays.size() + 1024;;) {
+        list.resize(capacity);
+        backend.set_to_zero(total.span().data(), sizeof(std::uint64_t));
+        backend.trace(frame.view(), staged.reader(),
+                      AllHitsQuery{{counts.data(), callers.get()}, list.span(), total.span().data()});
+        const std::size_t count = total.download().front();
+        if (count > std::exchange(capacity, count)) continue;
+        list.cut(count);
+        return list;
+    }
 }
 
 }  // namespace
@@ -86,12 +101,12 @@ Snapshot Queries::current() const {
     return Snapshot(frame(holder));
 }
 
-void Queries::intersect(Span<const Ray> rays, Span<Hit> hits) const {
+void Queries::intersect(const Rays& rays, Span<Hit> hits, const Filter& filter) const {
     Holder holder;
-    trace_batch<ClosestQuery>(*frame(holder), rays, hits);
+    trace_batch<ClosestQuery>(*frame(holder), rays, hits, filter);
 }
 
-std::vector<Hit> Queries::intersect(Span<const Ray> rays) const {
+std::vector<Hit> Queries::intersect(const Rays& rays) const {
     std::vector<Hit> hits(rays.size());
     intersect(rays, hits);
     return hits;
@@ -99,61 +114,97 @@ std::vector<Hit> Queries::intersect(Span<const Ray> rays) const {
 
 Hit Queries::intersect(const Ray& ray) const {
     Hit hit;
-    intersect({&ray, 1}, {&hit, 1});
+    intersect(Span(&ray, 1), {&hit, 1});
     return hit;
 }
 
-void Queries::intersect(Span<const PreciseRay> rays, Span<Hit> hits) const {
+void Queries::occluded(const Rays& rays, Span<std::uint8_t> results, const Filter& filter) const {
     Holder holder;
-    const SceneFrame& own = *frame(holder);
-    trace_batch<ClosestQuery>(own, rounded(own, rays).span(), hits);
-}
-
-void Queries::occluded(Span<const Ray> rays, Span<std::uint8_t> results) const {
-    Holder holder;
-    trace_batch<OcclusionQuery>(*frame(holder), rays, results);
+    trace_batch<OcclusionQuery>(*frame(holder), rays, results, filter);
 }
 
 bool Queries::occluded(const Ray& ray) const {
     std::uint8_t result = 0;
-    occluded({&ray, 1}, {&result, 1});
+    occluded(Span(&ray, 1), {&result, 1});
     return result != 0;
 }
 
-void Queries::occluded(Span<const PreciseRay> rays, Span<std::uint8_t> results) const {
+Crossings Queries::intersect_all(const Rays& rays, const Filter& filter) const {
+    Crossings crossings{std::vector<std::size_t>(rays.size() + 1)};
+    const auto make_room = [&](std::size_t count) {
+        crossings.hits.resize(count);
+        return Span(crossings.hits);
+    };
+    intersect_all(rays, crossings.offsets, make_room, filter);
+    return crossings;
+}
+
+void Queries::intersect_all(const Rays& rays, Span<std::size_t> offsets,
+                            const std::function<Span<Hit>(std::size_t)>& make_room,
+                            const Filter& filter) const {
     Holder holder;
     const SceneFrame& own = *frame(holder);
-    trace_batch<OcclusionQuery>(own, rounded(own, rays).span(), results);
+    const Backend& backend = own.device().backend();
+    if (offsets.size() != rays.size() + 1)
+        fail("a query has {} rays, so it needs {} offsets, not {}", rays.size(), rays.size() + 1,
+             offsets.size());
+    Buffer<std::uint32_t> counts(own.device(), rays.size());
+    const DeviceArray<ListedHit> list =
+        rays.size() != 0 ? list_hits(own, rays, filter, counts.span()) : DeviceArray<ListedHit>(backend);
+    const Span<Hit> room = make_room(list.size());
+    if (room.size() < list.size()) fail("a query has {} hits, but room for {}", list.size(), room.size());
+
+    fill_results(own, offsets.size(), offsets, [&](std::size_t* starts) {
+        backend.set_to_zero(starts, sizeof(std::size_t));
+        backend.add_up(counts.span(), starts + 1);
+        fill_results(own, list.size(), room.first(list.size()), [&](Hit* hits) {
+            backend.for_each(list.size(), PlaceCrossings{list.data(), starts, hits});
+            backend.for_each(rays.size(), SortCrossings{starts, hits});
+        });
+    });
 }
 
-Crossings Queries::intersect_all(Span<const Ray> rays) const {
+void Queries::count_crossings(const Rays& rays, Span<std::uint32_t> counts, const Filter& filter) const {
     Holder holder;
-    return find_crossings(*frame(holder), rays);
+    trace_batch<AllHitsQuery>(*frame(holder), rays, counts, filter);
 }
 
-Crossings Queries::intersect_all(Span<const PreciseRay> rays) const {
+void Queries::count_work(const Rays& rays, Span<RayCost> costs) const {
     Holder holder;
-    const SceneFrame& own = *frame(holder);
-    return find_crossings(own, rounded(own, rays).span());
+    trace_batch<CostQuery>(*frame(holder), rays, costs, {});
 }
 
-void Queries::count_work(Span<const Ray> rays, Span<RayCost> costs) const {
+void Queries::contains(const Probes& probes, Span<std::uint8_t> results) const {
     Holder holder;
-    trace_batch<CostQuery>(*frame(holder), rays, costs);
+    probe_batch(*frame(holder), probes, results, &AnswerProbes::insides);
+}
+
+void Queries::closest_points(const Probes& probes, Span<ClosestPoint> points) const {
+    Holder holder;
+    probe_batch(*frame(holder), probes, points, &AnswerProbes::closest_points);
+}
+
+void Queries::signed_distances(const Probes& probes, Span<float> distances) const {
+    Holder holder;
+    probe_batch(*frame(holder), probes, distances, &AnswerProbes::signed_distances);
 }
 
 void Queries::surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const {
     Holder holder;
-    const SceneFrame& own = *frame(holder);
-    run_batch(own, hits, points, [&](Span<const Hit> inputs, Span<SurfacePoint> outputs) {
-        own.device().backend().for_each(inputs.size(), FindSurfaces{own.view(), inputs, outputs});
-    });
+    for_each_hit<FindSurfaces>(*frame(holder), hits, points);
 }
 
 SurfacePoint Queries::surface(const Hit& hit) const {
     SurfacePoint point;
     surfaces({&hit, 1}, {&point, 1});
     return point;
+}
+
+void Queries::velocities(Span<const Hit> hits, Span<Vec3> results) const {
+    Holder holder;
+    const SceneFrame& own = *frame(holder);
+    if (own.duration() == 0) fail("a frame of one instant has no velocities; commit with a duration");
+    for_each_hit<FindVelocities>(own, hits, results);
 }
 
 const Device& Snapshot::device() const {

@@ -122,8 +122,7 @@ TETRAY_HD PosedTriangle pose_mesh_triangle(const Moment& moment, const Hit& hit)
     const Instance& instance = moment.instance;
     const Cluster& cluster = instance.geometry->clusters[leaf_of(hit.piece)];
     const auto triangle_of = [&](std::uint32_t lane) {
-        const auto vertex = [&](int index) { return cluster.vertices[corner(cluster.corners[lane], index)]; };
-        return Triangle{vertex(0), vertex(1), vertex(2)};
+        return Triangle{cluster.vertex(lane, 0), cluster.vertex(lane, 1), cluster.vertex(lane, 2)};
     };
     PosedTriangle posed;
     const Triangle triangle = triangle_of(lane_of(hit.piece));
@@ -145,14 +144,13 @@ TETRAY_HD PosedTriangle pose_cage_triangle(const Moment& moment, const Hit& hit)
     const CageView& cage = instance.geometry->cage;
     const PieceLeaf& leaf = cage.leaves[leaf_of(hit.piece)];
     const LeafOrigin origin = cage.origins[leaf_of(hit.piece)];
-    const Cluster& group = instance.geometry->clusters[leaf_of(origin.group)];
+
     const RestView& rest = motion.rest;
 
     PosedTriangle posed;
-    CornerValues<std::uint32_t> ids;
+    const CornerValues<std::uint32_t> ids = instance.geometry->tetrahedron_of(hit.piece);
     CornerValues<Vec3> rest_corners, posed_corners;
     for (int i = 0; i < 4; ++i) {
-        ids[i] = group.vertices[corner(group.corners[lane_of(origin.group)], i)];
         rest_corners[i] = motion.rest_cage[ids[i]];
         posed.support.grow(posed_corners[i] = moment.vertices[ids[i]]);
     }

@@ -32,6 +32,19 @@ struct GeometryView {
         return leaf < cluster_count && lane_of(piece) < clusters[leaf].count;
     }
 
+    /// The vertices of one tetrahedron of a group, ascending.
+    TETRAY_HD std::array<std::uint32_t, 4> tetrahedron(std::uint32_t group, std::uint32_t lane) const {
+        const Cluster& cluster = clusters[group];
+        return {cluster.vertex(lane, 0), cluster.vertex(lane, 1), cluster.vertex(lane, 2),
+                cluster.vertex(lane, 3)};
+    }
+
+    /// Those of the one that holds a piece.
+    TETRAY_HD std::array<std::uint32_t, 4> tetrahedron_of(std::uint32_t piece) const {
+        const std::uint32_t place = cage.origins[leaf_of(piece)].group;
+        return tetrahedron(leaf_of(place), lane_of(place));
+    }
+
     TETRAY_HD SourcePoint to_source(std::uint32_t piece, float u, float v) const {
         if (is_cage) return cage.to_source(piece, u, v);
         return {source_triangles[clusters[leaf_of(piece)].first + lane_of(piece)], u, v};
@@ -87,6 +100,10 @@ struct alignas(16) Instance {
         return bounds + std::size_t{key + 1 < pose_keys ? key : key - 1} * geometry->node_count;
     }
 
+    TETRAY_HD const NodeBounds* bounds_around(const PosedVertices& posed) const {
+        return bounds_from(static_cast<std::uint32_t>(posed.first - vertices));
+    }
+
     TETRAY_HD PosedVertices vertices_at(float phase) const {
         const KeyTime<float> time(phase, pose_keys);
         return {vertices + static_cast<std::uint32_t>(time.key), pose_keys, time.fraction};
@@ -103,6 +120,16 @@ struct SceneView {
     const RigidSpan* spans;
     Link root;               ///< Node 0, or the only copy.
     float inverse_duration;  ///< 0 in a frame of one instant, where no copy has keys.
+
+    /// Whether a hit is on this frame's geometry: false for a miss, and for a hit from a commit in which its
+    /// copy had another form.
+    TETRAY_HD bool has(const Hit& hit) const {
+        if (hit.instance >= instances.size() || instances[hit.instance].geometry == nullptr) return false;
+        const GeometryView& geometry = *instances[hit.instance].geometry;
+        return geometry.has_piece(hit.piece) &&
+               geometry.on_full_mesh(geometry.to_source(hit.piece, hit.piece_u, hit.piece_v)).triangle ==
+                   hit.triangle;
+    }
 
     TETRAY_HD InverseTransform to_object_at(std::uint32_t copy, float phase) const {
         const Instance& instance = instances[copy];

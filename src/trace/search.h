@@ -60,7 +60,7 @@ TETRAY_HD bool enter_instance(const SceneView& scene, std::uint32_t copy, const 
     ray.vertices = {instance.vertices, 1, 0};
     if (MayHaveKeys && instance.pose_keys > 1) {
         ray.vertices = instance.vertices_at(phase);
-        ray.bounds = instance.bounds_from(static_cast<std::uint32_t>(ray.vertices.first - instance.vertices));
+        ray.bounds = instance.bounds_around(ray.vertices);
     }
     std::array<Vec3, 2> local;
     if (MayHaveKeys && instance.transform_keys > 1) {
@@ -89,12 +89,12 @@ struct Contact {
         return scene.instances[instance].geometry->to_source(piece, crossing.u, crossing.v);
     }
 
-    TETRAY_HD Hit to_hit(const SceneView& scene, const Ray& ray, float scale) const {
+    TETRAY_HD Hit to_hit(const SceneView& scene, float time, float scale) const {
         if (instance == no_id) return {};
         const Instance& copy = scene.instances[instance];
         const SourcePoint point = copy.geometry->on_full_mesh(source(scene));
         return {crossing.t * scale, instance,   point.triangle, point.u, point.v, piece,
-                crossing.u,         crossing.v, ray.time,       copy.id};
+                crossing.u,         crossing.v, time,           copy.id};
     }
 };
 

@@ -22,17 +22,7 @@ struct FindSurfaces {
     Span<SurfacePoint> points;
 
     TETRAY_HD void operator()(std::size_t i) const {
-        points[i] = exists(hits[i]) ? find(hits[i]) : SurfacePoint{};
-    }
-
-    /// False for a miss, and for a hit from a commit in which its copy had another form.
-    TETRAY_HD bool exists(const Hit& hit) const {
-        if (hit.instance >= scene.instances.size() || scene.instances[hit.instance].geometry == nullptr)
-            return false;
-        const GeometryView& geometry = *scene.instances[hit.instance].geometry;
-        return geometry.has_piece(hit.piece) &&
-               geometry.on_full_mesh(geometry.to_source(hit.piece, hit.piece_u, hit.piece_v)).triangle ==
-                   hit.triangle;
+        points[i] = scene.has(hits[i]) ? find(hits[i]) : SurfacePoint{};
     }
 
     TETRAY_HD SurfacePoint find(Hit hit) const {

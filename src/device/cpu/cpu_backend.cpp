@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -72,40 +73,63 @@ public:
 
     void synchronize() const override {}
 
-    void trace(const SceneView& scene, const Query& query) const override {
-        const std::size_t count = std::visit([](const auto& chosen) { return chosen.rays.size(); }, query);
-        // Tasks start at whole tiles of a picture, so that no packet straddles two.
-        const std::size_t per_task = std::clamp(std::bit_floor(count / (tasks_per_thread * threads_)),
-                                                least_rays_per_task, cpu::most_rays_per_task);
-        if (count <= per_task) return trace_range(scene, query, 0, count);
-        on_host([&] {
-            tbb::parallel_for(
-                tbb::blocked_range<std::size_t>(0, (count + per_task - 1) / per_task),
-                [&](const auto& task) {
-                    trace_range(scene, query, task.begin() * per_task,
-                                std::min(task.end() * per_task, count));
-                },
-                tbb::simple_partitioner());
+    void add_up(Span<const std::uint32_t> counts, std::size_t* sums) const override {
+        std::inclusive_scan(counts.begin(), counts.end(), sums, std::plus(), std::size_t{0});
+    }
+
+    void trace(const SceneView& scene, const RayReader& rays, const Query& query) const override {
+        in_tasks(rays.size(), least_rays_per_task, [&](std::size_t begin, std::size_t end) {
+            // The thread gives it up meanwhile, since a filter may start another query, or throw.
+            std::unique_ptr<Workspace>& home = workspaces_.local();
+            auto workspace = home ? std::move(home) : std::make_unique<Workspace>(kernels_);
+            const Span<Ray> gathered = Span(workspace->rays).first(end - begin);
+            if (rays.packed == nullptr) rays.gather(begin, gathered);
+            const Ray* first = rays.packed != nullptr ? rays.packed + begin : gathered.data();
+            Query part = query;
+            std::visit([&](auto& chosen) { chosen.aim(begin, {first, end - begin}); }, part);
+            kernels_.trace(scene, part, workspace->lists.get());
+            home = std::move(workspace);
         });
     }
 
-private:
-    using Workspace = std::unique_ptr<void, void (*)(void*)>;
+    void probe(std::size_t count, const AnswerProbes& stage) const override {
+        in_tasks(count, least_probes_per_task,
+                 [&](std::size_t begin, std::size_t end) { kernels_.probe(stage, begin, end); });
+    }
 
-    void trace_range(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end) const {
-        kernels_.trace(scene, query, begin, end, workspaces_.local().get());
+private:
+    struct Workspace {
+        std::unique_ptr<void, void (*)(void*)> lists;
+        std::array<Ray, cpu::most_rays_per_task> rays;
+
+        explicit Workspace(const cpu::Kernels& kernels)
+            : lists(kernels.create_workspace(), kernels.destroy_workspace) {}
+    };
+
+    /// Tasks start at whole tiles of a picture, so that no packet straddles two.
+    template <class Task>
+    void in_tasks(std::size_t count, std::size_t least_per_task, const Task& task) const {
+        const std::size_t per_task = std::clamp(std::bit_floor(count / (tasks_per_thread * threads_)),
+                                                least_per_task, cpu::most_rays_per_task);
+        if (count <= per_task) return task(0, count);
+        on_host([&] {
+            tbb::parallel_for(
+                std::size_t{0}, count, per_task,
+                [&](std::size_t begin) { task(begin, std::min(begin + per_task, count)); },
+                tbb::simple_partitioner());
+        });
     }
 
     /// A task ends with its lists running dry, so it should be long; but rays differ in cost, so each thread
     /// needs several.
     static constexpr std::size_t least_rays_per_task = 256;
+    static constexpr std::size_t least_probes_per_task = 32;
 
     static constexpr std::size_t tasks_per_thread = 32;
 
     const cpu::Kernels& kernels_;
     std::size_t threads_;
-    mutable tbb::enumerable_thread_specific<Workspace> workspaces_{
-        [this] { return Workspace(kernels_.create_workspace(), kernels_.destroy_workspace); }};
+    mutable tbb::enumerable_thread_specific<std::unique_ptr<Workspace>> workspaces_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "device/cpu/packet_tracer.h"
 #include "device/cpu/ray_tracer.h"
+#include "trace/probes.h"
 
 namespace tetray::HWY_NAMESPACE {
 namespace {
@@ -27,38 +28,42 @@ __attribute__((flatten)) void destroy_workspace(void* workspace) {
 
 template <class Query>
 __attribute__((flatten, noinline)) void trace_packets(const SceneView& scene, const Query& query,
-                                                      std::size_t begin, std::size_t end, Workspace& room) {
-    PacketTracer<Query>(scene, query, room.packets, room.cage_search, room.singles).run(begin, end);
+                                                      Workspace& room) {
+    PacketTracer<Query>(scene, query, room.packets, room.cage_search, room.singles).run();
 }
 
 template <class Query>
 __attribute__((flatten, noinline)) void trace_singles(const SceneView& scene, const Query& query,
                                                       Workspace& room) {
     RayTracer<Query>(scene, query, room.walks, room.cage_search)
-        .run(room.singles.first, {room.singles.offsets.data(), room.singles.size});
+        .run({room.singles.indices.data(), room.singles.size});
 }
 
-__attribute__((flatten)) void trace(const SceneView& scene, const Query& query, std::size_t begin,
-                                    std::size_t end, void* workspace) {
+__attribute__((flatten)) void trace(const SceneView& scene, const Query& query, void* workspace) {
     Workspace& room = *static_cast<Workspace*>(workspace);
-    room.singles.first = begin;
+
     room.singles.size = 0;
     std::visit(
         [&]<class Chosen>(const Chosen& chosen) {
             // Work is counted ray by ray.
-            if (counts_work<Chosen> || end - begin < wide_count) {
-                for (std::uint32_t i = 0; i < end - begin; ++i) room.singles.offsets[room.singles.size++] = i;
+            if (counts_work<Chosen> || chosen.rays.size() < wide_count) {
+                for (std::uint32_t i = 0; i < chosen.rays.size(); ++i)
+                    room.singles.indices[room.singles.size++] = i;
             } else if constexpr (!counts_work<Chosen>) {
-                trace_packets(scene, chosen, begin, end, room);
+                trace_packets(scene, chosen, room);
             }
             trace_singles(scene, chosen, room);
         },
         query);
 }
 
+__attribute__((flatten)) void probe(const AnswerProbes& stage, std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) stage(i);
+}
+
 }  // namespace
 }  // namespace tetray::HWY_NAMESPACE
 
 const tetray::cpu::Kernels tetray::cpu::TETRAY_KERNELS{HWY_STATIC_TARGET, HWY_NAMESPACE::create_workspace,
-                                                       HWY_NAMESPACE::destroy_workspace,
-                                                       HWY_NAMESPACE::trace};
+                                                       HWY_NAMESPACE::destroy_workspace, HWY_NAMESPACE::trace,
+                                                       HWY_NAMESPACE::probe};

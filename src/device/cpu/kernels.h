@@ -5,6 +5,10 @@
 
 #include "trace/queries.h"
 
+namespace tetray {
+struct AnswerProbes;
+}
+
 namespace tetray::cpu {
 
 /// Long enough that the end of a task, when its lists run dry, costs little.
@@ -16,9 +20,9 @@ struct Kernels {
     /// A workspace serves one thread at a time. It is too large for a stack.
     void* (*create_workspace)();
     void (*destroy_workspace)(void* workspace);
-    /// Traces the query's rays from `begin` up to `end`, at most `most_rays_per_task`, on the calling thread.
-    void (*trace)(const SceneView& scene, const Query& query, std::size_t begin, std::size_t end,
-                  void* workspace);
+    /// Traces at most `most_rays_per_task` rays, on the calling thread.
+    void (*trace)(const SceneView& scene, const Query& query, void* workspace);
+    void (*probe)(const AnswerProbes& stage, std::size_t begin, std::size_t end);
 };
 
 /// Each is defined by one compilation of kernels.cpp; the last two only on x86-64.

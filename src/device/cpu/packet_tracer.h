@@ -11,16 +11,14 @@
 
 namespace tetray::HWY_NAMESPACE {
 
-/// Rays that are still to be traced, as offsets from `first`.
+/// Rays that are still to be traced.
 struct RayList {
-    std::size_t first;
     std::uint32_t size;
-    std::array<std::uint32_t, cpu::most_rays_per_task + wide_count> offsets;
+    std::array<std::uint32_t, cpu::most_rays_per_task + wide_count> indices;
 
     /// Adds the rays from `ray` on that have a bit in `lanes`.
     TETRAY_HD void add(std::size_t ray, unsigned lanes) {
-        size +=
-            lane_indices<wide_count>(ray - first).store_chosen(WideMask::from_bits(lanes), &offsets[size]);
+        size += lane_indices<wide_count>(ray).store_chosen(WideMask::from_bits(lanes), &indices[size]);
     }
 };
 
@@ -33,10 +31,10 @@ public:
                            CageSearch& cage_search, RayList& rest)
         : scene_(scene), query_(query), packets_(packets), cage_search_(cage_search), rest_(rest) {}
 
-    /// Traces the query's rays from `begin` up to `end`, except those that it adds to the rest.
-    TETRAY_HD void run(std::size_t begin, std::size_t end) {
-        next_ray_ = begin;
-        end_ = end;
+    /// Traces the query's rays, except those that it adds to the rest.
+    TETRAY_HD void run() {
+        next_ray_ = 0;
+        end_ = query_.rays.size();
         // Several packets reach a group before any searches it, so that their waits for memory overlap.
         unsigned flying = 0;
         do {
@@ -75,9 +73,10 @@ private:
         return packet.visitors >= least_visitors * packet.visits;
     }
 
-    /// Its rays then start afresh, which they cannot do if they have listed hits.
-    static TETRAY_HD bool has_fallen_apart(const Packet& packet) {
-        return !std::is_same_v<Query, AllHitsQuery> && packet.visits / trial_visits == 1 && !pays(packet);
+    /// Its rays then start afresh, which they cannot do if they have listed hits or shown them to a filter.
+    TETRAY_HD bool has_fallen_apart(const Packet& packet) const {
+        return !std::is_same_v<Query, AllHitsQuery> && packet.visits / trial_visits == 1 && !pays(packet) &&
+               query_.filter == nullptr;
     }
 
     /// False once there are no more rays for the packet.

@@ -23,11 +23,10 @@ public:
     TETRAY_HD RayTracer(const SceneView& scene, const Query& query, Walks& walks, CageSearch& cage_search)
         : scene_(scene), query_(query), walks_(walks), cage_search_(cage_search) {}
 
-    /// Traces the query's rays that lie at `offsets` from `first`.
-    TETRAY_HD void run(std::size_t first, Span<const std::uint32_t> offsets) {
-        first_ray_ = first;
-        offsets_ = offsets;
-        for (std::uint32_t i = 0; i < walk_count && i < offsets.size(); ++i) start(walks_[i]);
+    /// Traces the query's rays of these indices.
+    TETRAY_HD void run(Span<const std::uint32_t> indices) {
+        indices_ = indices;
+        for (std::uint32_t i = 0; i < walk_count && i < indices.size(); ++i) start(walks_[i]);
         while (!lists_.is_empty()) {
             visit_nodes();
             enter_copies();
@@ -35,7 +34,7 @@ public:
             search_groups();
             for (Walk* walk : lists_.take(Step::finish)) {
                 query_.finish(scene_, walk->ray, walk->scale, walk->best);
-                if (started_ < offsets_.size()) start(*walk);
+                if (started_ < indices_.size()) start(*walk);
             }
         }
     }
@@ -59,12 +58,11 @@ private:
     TETRAY_HD void start(Walk& walk) {
         const unsigned lane = started_ % wide_count;
         if (lane == 0) {
-            const Span<const std::uint32_t> left = offsets_.subspan(started_);
-            upcoming_.load([&](std::size_t i) -> const Ray& {
-                return query_.rays[first_ray_ + left[i < left.size() ? i : 0]];
-            });
+            const Span<const std::uint32_t> left = indices_.subspan(started_);
+            upcoming_.load(
+                [&](std::size_t i) -> const Ray& { return query_.rays[left[i < left.size() ? i : 0]]; });
         }
-        walk.start(scene_, upcoming_, lane, first_ray_ + offsets_[started_++]);
+        walk.start(scene_, upcoming_, lane, indices_[started_++]);
         lists_.advance(walk);
     }
 
@@ -122,8 +120,8 @@ private:
     Query query_;
     Walks& walks_;
     CageSearch& cage_search_;
-    std::size_t first_ray_ = 0;
-    Span<const std::uint32_t> offsets_;
+
+    Span<const std::uint32_t> indices_;
     std::uint32_t started_ = 0;
     RayLanes upcoming_;
     WalkLists lists_;

@@ -1,12 +1,14 @@
-// Each host thread has a stream of its own. It also waits for the default stream, where a caller's kernels
-// write rays unless told otherwise.
+// Unless a caller names one, each host thread has a stream of its own. That also waits for the default
+// stream, where a caller's kernels write rays unless told otherwise.
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
 
 #include "core/fail.h"
 #include "device/backends.h"
 #include "device/cuda/launch.cuh"
 #include "device/cuda/trace.h"
+#include "trace/probes.h"
 
 namespace tetray {
 
@@ -19,6 +21,7 @@ void cuda::check(cudaError_t status, const char* action) {
 namespace {
 
 using cuda::check;
+using cuda::stream;
 
 constexpr int least_compute_capability = 75;
 
@@ -52,52 +55,77 @@ public:
     }
 
     std::shared_ptr<void> allocate(std::size_t bytes) const override {
-        if (bytes == 0) return nullptr;
-        void* memory = nullptr;
-        const cudaError_t status =
-            cudaMallocFromPoolAsync(&memory, bytes, memory_pool(), cudaStreamPerThread);
-        if (status != cudaSuccess) check(status, fmt::format("allocate {} bytes", bytes).c_str());
-        std::shared_ptr<void> owner(memory, [](void* block) { cudaFreeAsync(block, cudaStreamPerThread); });
+        std::shared_ptr<void> owner = allocate_in_stream(bytes);
         synchronize();  // From here on, any stream may use it.
         return owner;
     }
 
     void copy(void* destination, const void* source, std::size_t bytes) const override {
         if (bytes == 0) return;
-        check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, cudaStreamPerThread),
-              "copy memory");
+        check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, stream()), "copy memory");
         synchronize();
     }
 
     void fill(void* destination, std::uint8_t byte, std::size_t bytes) const override {
-        if (bytes != 0) check(cudaMemsetAsync(destination, byte, bytes, cudaStreamPerThread), "fill memory");
+        if (bytes != 0) check(cudaMemsetAsync(destination, byte, bytes, stream()), "fill memory");
     }
 
     void sort(Span<std::uint64_t> keys, Span<std::uint32_t> values) const override {
         const auto spare_keys = allocate(keys.size_bytes()), spare_values = allocate(values.size_bytes());
         cub::DoubleBuffer key_pair(keys.data(), static_cast<std::uint64_t*>(spare_keys.get()));
         cub::DoubleBuffer value_pair(values.data(), static_cast<std::uint32_t*>(spare_values.get()));
-        std::size_t bytes = 0;
-        const auto run = [&](void* scratch) {
-            check(cub::DeviceRadixSort::SortPairs(scratch, bytes, key_pair, value_pair,
-                                                  static_cast<int>(keys.size()), 0, 64, cudaStreamPerThread),
-                  "sort");
-        };
-        run(nullptr);  // This only finds the bytes.
-        run(allocate(bytes).get());
+        with_scratch("sort", [&](void* scratch, std::size_t& bytes) {
+            return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_pair, value_pair,
+                                                   static_cast<int>(keys.size()), 0, 64, stream());
+        });
         if (key_pair.Current() == keys.data()) return;
         copy(keys.data(), key_pair.Current(), keys.size_bytes());
         copy(values.data(), value_pair.Current(), values.size_bytes());
     }
 
-    void synchronize() const override {
-        check(cudaStreamSynchronize(cudaStreamPerThread), "finish its work");
+    void synchronize() const override { check(cudaStreamSynchronize(stream()), "finish its work"); }
+
+    void add_up(Span<const std::uint32_t> counts, std::size_t* sums) const override {
+        with_scratch("add up", [&](void* scratch, std::size_t& bytes) {
+            return cub::DeviceScan::InclusiveScanInit(scratch, bytes, counts.data(), sums,
+                                                      ::cuda::std::plus<std::size_t>(), std::size_t{0},
+                                                      counts.size(), stream());
+        });
     }
 
-    void trace(const SceneView& scene, const Query& query) const override {
-        const std::shared_ptr<void> counter = allocate(sizeof(std::uint64_t));
-        set_to_zero(counter.get(), sizeof(std::uint64_t));
-        cuda::trace(scene, query, static_cast<std::uint64_t*>(counter.get()));
+    void trace(const SceneView& scene, const RayReader& rays, const Query& query) const override {
+        // One block holds the counter of rays, and after it the rays if they need gathering.
+        const bool gathers = rays.packed == nullptr;
+        const auto block =
+            allocate_in_stream(sizeof(std::uint64_t) + (gathers ? rays.size() * sizeof(Ray) : 0));
+        auto* counter = static_cast<std::uint64_t*>(block.get());
+        auto* gathered = reinterpret_cast<Ray*>(counter + 1);
+        set_to_zero(counter, sizeof(std::uint64_t));
+        if (gathers) for_each(rays.size(), GatherRays{rays, gathered});
+        Query whole = query;
+        std::visit([&](auto& chosen) { chosen.aim(0, {gathers ? gathered : rays.packed, rays.size()}); },
+                   whole);
+        cuda::trace(scene, whole, counter);
+    }
+
+    void probe(std::size_t count, const AnswerProbes& stage) const override { for_each(count, stage); }
+
+private:
+    /// Only this thread's stream may use the memory, until that has been waited for.
+    static std::shared_ptr<void> allocate_in_stream(std::size_t bytes) {
+        if (bytes == 0) return nullptr;
+        void* memory = nullptr;
+        const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, memory_pool(), stream());
+        if (status != cudaSuccess) check(status, fmt::format("allocate {} bytes", bytes).c_str());
+        return {memory, [](void* block) { cudaFreeAsync(block, stream()); }};
+    }
+
+    /// Runs one of CUB's algorithms. The first call only finds the bytes.
+    template <class Algorithm>
+    static void with_scratch(const char* action, const Algorithm& algorithm) {
+        std::size_t bytes = 0;
+        check(algorithm(nullptr, bytes), action);
+        check(algorithm(allocate_in_stream(bytes).get(), bytes), action);
     }
 };
 

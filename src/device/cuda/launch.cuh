@@ -12,6 +12,10 @@ namespace tetray::cuda {
 /// Throws unless `status` is success. `action` completes the words "cannot ...".
 void check(cudaError_t status, const char* action);
 
+inline cudaStream_t stream() {
+    return static_cast<cudaStream_t>(current_stream());
+}
+
 inline constexpr unsigned stage_block_size = 128;
 
 template <class Stage>
@@ -23,7 +27,7 @@ __global__ void __launch_bounds__(stage_block_size) run_stage(std::size_t count,
 template <class Stage>
 void launch(std::size_t count, const Stage& stage) {
     const auto blocks = static_cast<unsigned>((count + stage_block_size - 1) / stage_block_size);
-    run_stage<<<blocks, stage_block_size, 0, cudaStreamPerThread>>>(count, stage);
+    run_stage<<<blocks, stage_block_size, 0, stream()>>>(count, stage);
     check(cudaGetLastError(), "launch a kernel");
 }
 

@@ -2,7 +2,6 @@
 // Ray Traversal on GPUs", 2009), and vote on which step to run next.
 #include <algorithm>
 
-#include "core/fail.h"
 #include "device/cuda/cage_search.cuh"
 #include "device/cuda/launch.cuh"
 #include "device/cuda/trace.h"
@@ -142,13 +141,11 @@ unsigned resident_blocks() {
 void trace(const SceneView& scene, const Query& query, std::uint64_t* next_ray) {
     std::visit(
         [&]<class Chosen>(const Chosen& chosen) {
-            if (chosen.rays.size() > UINT32_MAX)
-                fail("a query has {} rays, but the limit on a GPU is {}", chosen.rays.size(), UINT32_MAX);
             const auto kernel =
                 scene.inverse_duration != 0 ? trace_rays<Chosen, true> : trace_rays<Chosen, false>;
             const std::size_t blocks =
                 std::min<std::size_t>((chosen.rays.size() + block_size - 1) / block_size, resident_blocks());
-            kernel<<<blocks, block_size, 0, cudaStreamPerThread>>>(scene, chosen, next_ray);
+            kernel<<<blocks, block_size, 0, stream()>>>(scene, chosen, next_ray);
         },
         query);
     check(cudaGetLastError(), "launch a kernel");
