@@ -1,0 +1,57 @@
+# The package is put together in the build folder, in python/tetray, where tests import it.
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
+if(Python_FOUND)
+    execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+        OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    find_package(nanobind 2.10 CONFIG QUIET)
+endif()
+if(NOT nanobind_FOUND)
+    if(SKBUILD)
+        message(FATAL_ERROR "The Python package needs the headers of Python 3.11 or later, and nanobind.")
+    endif()
+    message(STATUS "Tetray Python package: OFF, for want of Python 3.11 and nanobind")
+    return()
+endif()
+message(STATUS "Tetray Python package: ON")
+
+set(package ${CMAKE_CURRENT_BINARY_DIR}/tetray)
+nanobind_add_module(tetray_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN tetray
+    src/arrays.cpp src/batches.cpp src/models.cpp src/module.cpp src/queries.cpp src/records.cpp src/rendering.cpp
+    src/scene_files.cpp src/scenes.cpp src/threads.cpp src/values.cpp)
+tetray_configure(tetray_python)
+set_target_properties(tetray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+target_compile_definitions(tetray_python PRIVATE TETRAY_VERSION="${PROJECT_VERSION}")
+# The time goes to the library. More than this only slows the build.
+target_compile_options(tetray_python PRIVATE -O1)
+target_link_libraries(tetray_python PRIVATE tetray::io)
+# Other modules in the process have their own CUDA runtime, and maybe their own C++ runtime.
+target_link_options(tetray_python PRIVATE LINKER:--exclude-libs,ALL)
+if(TETRAY_HAS_CUDA)
+    target_include_directories(tetray_python SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS tetray/*.py tetray/py.typed)
+foreach(source ${sources})
+    configure_file(${source} ${package}/ COPYONLY)
+endforeach()
+nanobind_add_stub(tetray_python_stub MODULE tetray._core OUTPUT ${package}/_core.pyi
+    PYTHON_PATH ${CMAKE_CURRENT_BINARY_DIR} PATTERN_FILE ${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt
+    DEPENDS tetray_python)
+
+if(SKBUILD)
+    # A process has one libstdc++, which is the system's as soon as NumPy has loaded, and may be older than ours.
+    foreach(target tetray_python tetray)
+        target_link_options(${target} PRIVATE -static-libstdc++)
+        set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    endforeach()
+    install(TARGETS tetray_python DESTINATION tetray COMPONENT python)
+    install(FILES ${package}/_core.pyi DESTINATION tetray COMPONENT python)
+    install(TARGETS tetray DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+endif()
+
+if(TETRAY_TESTS)
+    add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -rs -p no:cacheprovider
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(python PROPERTIES ENVIRONMENT
+        "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+endif()
