@@ -17,7 +17,7 @@ message(STATUS "Tetray Python package: ON")
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tetray)
 nanobind_add_module(tetray_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN tetray
     src/arrays.cpp src/batches.cpp src/models.cpp src/module.cpp src/queries.cpp src/records.cpp src/rendering.cpp
-    src/scene_files.cpp src/scenes.cpp src/threads.cpp src/values.cpp)
+    src/scene_files.cpp src/scenes.cpp src/sensors.cpp src/threads.cpp src/values.cpp)
 tetray_configure(tetray_python)
 set_target_properties(tetray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_compile_definitions(tetray_python PRIVATE TETRAY_VERSION="${PROJECT_VERSION}")

@@ -5,12 +5,19 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
+python=.pixi/envs/default/bin/python
+
 if [[ $1 == format ]]; then
+    $python -m ruff format --quiet
     sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format -i
     exit
 fi
 
 sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format --dry-run --Werror
+
+$python -m ruff format --check --quiet
+$python -m ruff check --quiet
+$python -m mypy --no-error-summary build/python/tetray examples/python
 
 # A folder includes only itself and the folders before it.
 layers=(core geometry bvh animation cage bake trace device scene render io)

@@ -15,5 +15,6 @@ NB_MODULE(_core, module) {
     bind_queries(module);
     bind_scenes(module);
     bind_rendering(module);
+    bind_sensors(module);
     bind_scene_files(module);
 }
