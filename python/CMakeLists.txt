@@ -49,6 +49,12 @@ if(SKBUILD)
     install(TARGETS tetray DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 endif()
 
+if(TETRAY_BENCHMARKS)
+    add_executable(tetray-time-rays EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/benchmarks/python/time_rays.cpp)
+    tetray_configure(tetray-time-rays)
+    target_link_libraries(tetray-time-rays PRIVATE tetray::io)
+endif()
+
 if(TETRAY_TESTS)
     add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q -rs -p no:cacheprovider
         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,48 +1,10 @@
 // Scene files, built-in scenes, and the clock that poses them.
 #include <nanobind/stl/shared_ptr.h>
 
-#include <mutex>
-
-#include "scenes.h"
-#include "tetray/animated_scene.h"
+#include "animation.h"
 
 namespace tetray::python {
 namespace {
-
-/// `AnimatedScene` serves one thread at a time.
-struct Guarded {
-    AnimatedScene animated;
-    std::mutex mutex;
-
-    Guarded(const SceneDescription& description, const Device& device) : animated(description, device) {}
-};
-
-class HeldAnimation final : public HeldScene {
-public:
-    // The scene is not itself const, and Python may edit it as any other.
-    HeldAnimation(const std::shared_ptr<Guarded>& guarded, nb::object own_description)
-        : HeldScene({guarded, const_cast<Scene*>(&guarded->animated.scene())}),
-          description(std::move(own_description)),
-          guarded_(guarded) {
-        lighting = nb::cast<const SceneDescription&>(description).lighting;
-    }
-
-    template <class Work>
-    auto run(Work work) {
-        settle();
-        return interruptibly(
-            [guarded = guarded_, work] {
-                const std::scoped_lock lock(guarded->mutex);
-                return std::invoke(work, guarded->animated);
-            },
-            {}, &commit);
-    }
-
-    const nb::object description;
-
-private:
-    std::shared_ptr<Guarded> guarded_;
-};
 
 void bind_objects(nb::module_& module) {
     Record<ClipShare>(module, "ClipShare", "One clip's part in a blend.")
@@ -105,6 +67,7 @@ void bind_description(nb::module_& module) {
             "If it is None, the scene is framed.")
         .field("framing", &Description::framing, "Used only without `camera`.")
         .field("lighting", &Description::lighting, "What `render` uses for this scene.")
+        .field("lidars", &Description::lidars, "One without poses is placed by `AnimatedScene.lidars`.")
         .field("shutter", &Description::shutter,
                "The seconds that a picture lasts: the `duration` to pose with.")
         .field("files", &Description::files, "The scene file and the model files that were read.")
@@ -128,10 +91,11 @@ void make_animation(HeldAnimation* self, const Any<"SceneDescription | str | os.
     const nb::object description = nb::isinstance<SceneDescription>(given)
                                        ? nb::object(given)
                                        : nb::cast(load_with(load_scene, given, {}));
-    const auto guarded =
-        interruptibly([&own = nb::cast<const SceneDescription&>(description),
-                       where = read_device(device)] { return std::make_shared<Guarded>(own, where); },
-                      description);
+    const auto guarded = interruptibly(
+        [&own = nb::cast<const SceneDescription&>(description), where = read_device(device)] {
+            return std::make_shared<HeldAnimation::Guarded>(own, where);
+        },
+        description);
     new (self) HeldAnimation(guarded, description);
 }
 
@@ -139,6 +103,7 @@ void bind_animation(nb::module_& module) {
     nb::class_<HeldAnimation, HeldScene> type(
         module, "AnimatedScene", "A described scene, baked onto a device and posed by the clock.",
         nb::is_final());
+    define_scans(type);
     define_commit(
         type, "pose",
         [](HeldAnimation& self, double time, double duration, std::uint32_t keys,
@@ -168,6 +133,11 @@ void bind_animation(nb::module_& module) {
             "aspect_ratio"_a.sig("16 / 9") = 16.0 / 9,
             "The description's camera, or else one that frames the scene over its clips. Call `pose` "
             "afterwards.")
+        .def(
+            "lidars", [](HeldAnimation & self)->Any<"tuple[Lidar, ...]"> {
+                return get(self.run(&AnimatedScene::lidars));
+            },
+            "The description's lidars, or else one that sweeps the camera's view. Call `pose` afterwards.")
         .def_prop_ro(
             "moves", [](HeldAnimation& self) { return self.run(&AnimatedScene::moves); },
             "Whether anything has a wind, a clip, a velocity or a spin.")

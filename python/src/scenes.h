@@ -38,7 +38,7 @@ public:
     const Device device;
     Pending commit;
     std::optional<TextureCache> textures;  ///< Made by the first scan.
-    Lighting lighting;  ///< For pictures that name none.
+    Lighting lighting;                     ///< For pictures that name none.
 };
 
 class HeldScene : public Source {

@@ -1,8 +1,8 @@
 // Cameras that measure, and lidars.
 #include <numeric>
 
+#include "animation.h"
 #include "results.h"
-#include "scenes.h"
 
 namespace tetray::python {
 
@@ -184,7 +184,33 @@ ScanOptions scan_options(Source& scene, double time, nb::handle frame, nb::handl
             .progress = watch_progress(progress)};
 }
 
-Images<LidarChannel> scan_images(Source& scene, const Lidars& given, const LidarChannelNames& channels,
+void fill(Source& scene, const Call& call, Span<const Lidar> lidars, const RangeImages& images,
+          const ScanOptions& options) {
+    call.run([&, frame = scene.current()] { scan(frame, lidars, images, options); });
+}
+
+void fill(HeldAnimation& scene, const Call& call, Span<const Lidar> lidars, const RangeImages& images,
+          const ScanOptions& options) {
+    scene.scan(call, options.time, [&](AnimatedScene& animated) { animated.scan(lidars, images, options); });
+}
+
+using MakeRoom = std::function<Span<LidarPoint>(std::size_t)>;
+
+void fill(Source& scene, const Call& call, Span<const Lidar> lidars, const MakeRoom& make_room,
+          const ScanOptions& options) {
+    call.run([&, frame = scene.current()] { scan_points(frame, lidars, make_room, options); });
+}
+
+void fill(HeldAnimation& scene, const Call& call, Span<const Lidar> lidars, const MakeRoom& make_room,
+          const ScanOptions& options) {
+    scene.scan(call, options.time, [&](AnimatedScene& animated) {
+        const std::vector<LidarPoint> points = animated.scan_points(lidars, options);
+        scene.device.copy(make_room(points.size()).data(), points.data(), points.size() * sizeof(LidarPoint));
+    });
+}
+
+template <class Held>
+Images<LidarChannel> scan_images(Held& scene, const Lidars& given, const LidarChannelNames& channels,
                                  double time, const FrameName& point_frame, const Like& like,
                                  const ProgressCallback& progress) {
     const auto lidars = read_sensors<Lidar>(given, "lidars");
@@ -203,7 +229,7 @@ Images<LidarChannel> scan_images(Source& scene, const Lidars& given, const Lidar
     images.make(call, wanted, LidarChannel::time, spans.times);
     images.make(call, wanted, LidarChannel::instance, spans.instances);
     images.make(call, wanted, LidarChannel::id, spans.ids);
-    call.run([&, frame = scene.current()] { scan(frame, lidars, spans, options); });
+    fill(scene, call, lidars, spans, options);
     images.finish();
     return images;
 }
@@ -212,7 +238,8 @@ struct PointCloud {
     Block block;
 };
 
-PointCloud scan_cloud(Source& scene, const Lidars& given, double time, const FrameName& point_frame,
+template <class Held>
+PointCloud scan_cloud(Held& scene, const Lidars& given, double time, const FrameName& point_frame,
                       bool intensities, const Like& like, const ProgressCallback& progress) {
     const auto lidars = read_sensors<Lidar>(given, "lidars");
     ScanOptions options = scan_options(scene, time, point_frame, progress);
@@ -225,8 +252,29 @@ PointCloud scan_cloud(Source& scene, const Lidars& given, double time, const Fra
         cloud.block = call.allocate({count}, sizeof(LidarPoint));
         return cloud.block.span<LidarPoint>();
     };
-    call.run([&, frame = scene.current()] { scan_points(frame, lidars, make_room, options); });
+    fill(scene, call, lidars, make_room, options);
     return cloud;
+}
+
+void save_cloud(const PointCloud& cloud, const Path& path) {
+    const Array words =
+        Call().compact(cloud.block.field({Number::int32, sizeof(LidarPoint) / sizeof(std::int32_t)}),
+                       "the points", Number::int32);
+    Call().run([&, file = read<std::filesystem::path>(path, "path")] {
+        save_points(words.span<LidarPoint>(), file);
+    });
+}
+
+/// `scope` is the module, whose functions take the scene as `first`, or a class.
+template <class Held, class Scope, class... First>
+void define_scans_in(Scope& scope, const char* images_doc, const char* points_doc, const First&... first) {
+    scope.def("scan", scan_images<Held>, first..., "lidars"_a,
+              "channels"_a = nb::make_tuple("range", "intensity", "position", "instance"), nb::kw_only(),
+              "time"_a = 0.0, "frame"_a = "world", "like"_a = nb::none(), "progress"_a = nb::none(),
+              images_doc);
+    scope.def("scan_points", scan_cloud<Held>, first..., "lidars"_a, nb::kw_only(), "time"_a = 0.0,
+              "frame"_a = "world", "intensities"_a = true, "like"_a = nb::none(), "progress"_a = nb::none(),
+              points_doc);
 }
 
 template <class Sensor>
@@ -319,6 +367,14 @@ void bind_lidar(nb::module_& module) {
         },
         "count"_a, "lowest"_a, "highest"_a,
         "`Lidar.beams` at even steps, from the highest elevation down, in degrees.");
+    module.def(
+        "load_beams",
+        [](const Path& path) -> HostArray {
+            return get(interruptibly(
+                [file = read<std::filesystem::path>(path, "path")] { return load_beams(file); }));
+        },
+        "path"_a,
+        "Reads `Lidar.beams` from a table with the columns elevation and, optionally, azimuth and delay.");
 }
 
 void bind_scans(nb::module_& module) {
@@ -329,15 +385,6 @@ void bind_scans(nb::module_& module) {
          "Share of the beam x reflectance x cosine of incidence / range^2; 0 without an echo.",
          "(..., 3) float64; NaN without an echo.", "When the pulse fired, in seconds into the frame.",
          "The copy; -1 without an echo.", "See `Hits.id`."});
-    module.def("scan", scan_images, "scene"_a, "lidars"_a,
-               "channels"_a = nb::make_tuple("range", "intensity", "position", "instance"), nb::kw_only(),
-               "time"_a = 0.0, "frame"_a = "world", "like"_a = nb::none(), "progress"_a = nb::none(),
-               "The range images of one lidar, or of many of one shape together.\n\n"
-               "`time` is when the frame begins, on the clock of the poses. Each pulse sees the scene at its "
-               "own time if the\n"
-               "commit had a duration, which must then cover the sweep. Positions are in the \"world\", in "
-               "the \"sensor\" as\n"
-               "each pulse fires, or in the sensor as its \"sweep\" begins. For `like`, see `capture`.");
     ResultClass<PointCloud, LidarPoint>(module, "PointCloud",
                                         "What `scan_points` gives: one item for each echo.")
         .field("position", &LidarPoint::position, "(N, 3) float64.")
@@ -352,14 +399,31 @@ void bind_scans(nb::module_& module) {
         .field("return_number", {Number::int16}, offsetof(LidarPoint, return_number),
                "From 1, nearest first.")
         .field("return_count", {Number::int16}, offsetof(LidarPoint, return_count),
-               "How many its pulse reported.");
-    module.def("scan_points", scan_cloud, "scene"_a, "lidars"_a, nb::kw_only(), "time"_a = 0.0,
-               "frame"_a = "world", "intensities"_a = true, "like"_a = nb::none(), "progress"_a = nb::none(),
-               "The echoes of `scan` as a point cloud. The lidars may differ in shape. Without "
-               "`intensities`, those are zero.");
+               "How many its pulse reported.")
+        .def("save", save_cloud, "path"_a,
+             "Writes .ply or .npy, as `tetray scan` does: whole or not at all.");
+    define_scans_in<Source>(
+        module,
+        "The range images of one lidar, or of many of one shape together.\n\n"
+        "`time` is when the frame begins, on the clock of the poses. Each pulse sees the scene at its own "
+        "time if\n"
+        "the commit had a duration, which must then cover the sweep. Positions are in the \"world\", in the\n"
+        "\"sensor\" as each pulse fires, or in the sensor as its \"sweep\" begins. For `like`, see "
+        "`capture`.",
+        "The echoes of `scan` as a point cloud. The lidars may differ in shape.\n\nWithout `intensities`, "
+        "those are zero.",
+        "scene"_a);
 }
 
 }  // namespace
+
+void define_scans(nb::class_<HeldAnimation, HeldScene>& type) {
+    define_scans_in<HeldAnimation>(
+        type,
+        "As `tetray.scan`, for sweeps that begin at `time`. Call `pose` afterwards.\n\n"
+        "It commits as often as it takes for each pulse to see the pose at its own time.",
+        "The same as a point cloud. See `tetray.scan_points`.");
+}
 
 void bind_sensors(nb::module_& module) {
     bind_cameras(module);

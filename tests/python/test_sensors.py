@@ -57,3 +57,20 @@ def test_a_lidar_measures_a_wall(device, place):
     assert len(cloud) == 24
     assert_allclose(tetray.scan_points(scene, lidar, frame="sensor").position[:, 0], 5.25, rtol=1e-5)
     assert len(tetray.scan_points(scene, lidar.replace(max_range=1))) == 0
+
+
+def test_an_animated_scene_is_posed_for_each_pulse(device, tmp_path):
+    wall = tetray.ObjectDescription(sheet(50), np.eye(4), velocity=(0, 0, 1))
+    lidar = tetray.Lidar(tetray.SensorPose((0, 0, 5)), pulses=[[1, 0, 0, 0], [1, 0, 0, 1], [1, 0, 0, 3]])
+    scene = tetray.AnimatedScene(tetray.SceneDescription([wall], lidars=[lidar]), device)
+    assert scene.lidars() == (lidar,)
+    assert_allclose(scene.scan(lidar, time=0.5).range.ravel(), [4.5, 3.5, 1.5], atol=1e-3)
+    scene.scan_points(lidar).save(tmp_path / "cloud.npy")
+    assert_allclose(np.load(tmp_path / "cloud.npy")[:, 2], [0, 1, 3], atol=1e-3)
+    with pytest.raises(tetray.Error, match="inside its own scan"):
+        scene.scan(lidar, progress=lambda done: scene.pose())
+
+
+def test_beams_come_from_a_table_or_a_range(tmp_path):
+    (tmp_path / "beams.csv").write_text("elevation,azimuth\n10,0\n0,0\n-10,0\n")
+    assert_array_equal(tetray.load_beams(tmp_path / "beams.csv"), tetray.even_beams(3, -10, 10))
