@@ -1,7 +1,7 @@
 """Poses and scans 500 swaying trees a frame, with Tetray and with Open3D's RaycastingScene.
 
-Both bend the trees by the same NumPy function, and cast the same rays on all cores. Tetray bends a cage's vertices.
-Open3D can neither refit nor share a mesh, so it bends the meshes and builds a scene for each frame.
+Both bend the trees by the same NumPy function, and cast the same rays on all cores. Tetray bends a cage's
+vertices. Open3D can neither refit nor share a mesh, so it bends the meshes and builds a scene each frame.
 """
 
 import argparse
@@ -35,7 +35,9 @@ class Sway:
 
 
 def lidar_rays(beams=64, columns=1024):
-    up, around = np.meshgrid(np.radians(np.linspace(-22.5, 22.5, beams)), np.arange(columns) * 2 * np.pi / columns)
+    up, around = np.meshgrid(
+        np.radians(np.linspace(-22.5, 22.5, beams)), np.arange(columns) * 2 * np.pi / columns
+    )
     directions = np.stack([np.cos(up) * np.cos(around), np.sin(up), np.cos(up) * np.sin(around)], axis=-1)
     return np.concatenate([np.broadcast_to([0, 1.8, 0], directions.shape), directions], -1).astype(np.float32)
 
@@ -61,7 +63,9 @@ def main():
     transforms = plants.scatter(options.trees, 150)
     transforms[..., :3] *= 10 / height
     in_place = np.broadcast_to(np.eye(3, 4), transforms.shape)
-    cages, meshes = (Sway(each, tree.rest_bounds, options.trees) for each in (tree.cage_vertices, tree.rest_positions))
+    cages, meshes = (
+        Sway(each, tree.rest_bounds, options.trees) for each in (tree.cage_vertices, tree.rest_positions)
+    )
     rays = lidar_rays()
 
     scene = tetray.Scene(options.device)
@@ -95,10 +99,12 @@ def main():
 
     own_ms, bend_ms, cast_ms = np.median(times, axis=0)
     found, same_copy, same, gap = np.mean(agreements, axis=0)
-    print(f"{options.trees} trees of {len(model.triangles):,} triangles, {rays.size // 6:,} rays; medians of a frame")
+    print(f"{options.trees} trees of {len(model.triangles):,} triangles, {rays.size // 6:,} rays a frame")
     print(f"Tetray  {own_ms:8.1f} ms on {scene.device.description}")
     print(f"Open3D  {bend_ms + cast_ms:8.1f} ms, of which {bend_ms:.0f} ms to bend ({open3d.__version__})")
-    print(f"Tetray is {(bend_ms + cast_ms) / own_ms:.0f} times as fast; {cast_ms / own_ms:.0f} if Open3D bent for free")
+    print(
+        f"Speed-up {(bend_ms + cast_ms) / own_ms:.0f}x, or {cast_ms / own_ms:.0f}x without Open3D's bending"
+    )
     print(f"{found:.1%} of the rays hit. {same_copy:.2%} agree on the tree, and {same:.2%} on the triangle")
     print(f"Ranges on one triangle differ by a median of {1e3 * gap:.2f} mm")
     if same_copy < 0.98:

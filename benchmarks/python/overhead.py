@@ -1,4 +1,4 @@
-"""What Python adds to a batch of rays, and to a call with one ray. C++ and Python take turns on the same rays.
+"""What Python adds to a batch of rays, and to a call with one ray. It takes turns with C++ on the same rays.
 
 ./run build tetray_python_stub tetray-time-rays
 PYTHONPATH=build/python .pixi/envs/default/bin/python benchmarks/python/overhead.py

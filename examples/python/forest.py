@@ -1,4 +1,4 @@
-"""Renders a forest in wind to forest.png, and scans it to forest.ply. A model file may be given for the tree."""
+"""Renders a forest in wind to forest.png, and scans it to forest.ply. It may be given a tree's file."""
 
 import sys
 

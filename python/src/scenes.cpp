@@ -312,7 +312,7 @@ void define_motion(nb::class_<HeldCopies>& type) {
         .def(
             "set_clip",
             [](const HeldCopies& held, const ClipName& clip, const ArrayLike& time) {
-                Call call(held.scene().device);
+                Call call;  // The library reads times on the host.
                 const Array times = held.values(call, time, "time", Number::float64);
                 held.run([&, index = find_clip(held, clip)](
                              Copies& copies) { copies.set_clip(index, times.span<double>()); },

@@ -71,7 +71,7 @@ using ProgressCallback = Any<"collections.abc.Callable[[float], object]">;
 
 /// For calls without the GIL. Now and then it runs the handlers of signals, and `callback` unless that is
 /// None.
-std::function<void(double)> watch_progress(nb::handle callback = nb::none());
+std::function<void(double)> watch_progress(nb::handle callback = Py_None);
 
 /// Prepares for `fork`.
 void watch_threads();

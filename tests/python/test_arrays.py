@@ -59,7 +59,16 @@ def test_integers_and_halves_are_numbers_too(scene, dtype):
 
 @pytest.mark.parametrize(
     "shapes",
-    [((), (4, 5)), ((4, 5), ()), ((4, 1), (5,)), ((1,), (2, 1, 3)), ((2, 3, 4), (3, 4)), ((0,), ()), ((3, 0), (1,)), ((), ())],
+    [
+        ((), (4, 5)),
+        ((4, 5), ()),
+        ((4, 1), (5,)),
+        ((1,), (2, 1, 3)),
+        ((2, 3, 4), (3, 4)),
+        ((0,), ()),
+        ((3, 0), (1,)),
+        ((), ()),
+    ],
 )
 def test_arguments_broadcast(scene, shapes):
     origins = aimed_rays(int(np.prod(shapes[0])))[0].reshape(*shapes[0], 3) / 40 + 0.5
@@ -74,7 +83,9 @@ def test_arguments_broadcast(scene, shapes):
 
 def test_a_window_of_an_image_is_read_in_order(scene):
     origins, directions = (each.reshape(10, 10, 3)[1::2, 2:7] for each in aimed_rays(100))
-    assert_array_equal(scene.intersect(origins, directions).t, scene.intersect(origins.copy(), directions.copy()).t)
+    assert_array_equal(
+        scene.intersect(origins, directions).t, scene.intersect(origins.copy(), directions.copy()).t
+    )
 
 
 def test_one_ray_gives_scalars_and_no_rays_give_nothing(scene):
@@ -104,7 +115,11 @@ ONE = (0, 0, 1)
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({"origins": np.zeros((5, 2))}, ValueError, r"origins must have the shape \(\.\.\., 3\), but has \(5, 2\)"),
+        (
+            {"origins": np.zeros((5, 2))},
+            ValueError,
+            r"origins must have the shape \(\.\.\., 3\), but has \(5, 2\)",
+        ),
         ({"directions": 1.0}, ValueError, r"directions must have the shape \(\.\.\., 3\), but has \(\)"),
         ({"origins": np.zeros((5, 3)), "tmax": np.ones(4)}, ValueError, r"origins \(5, 3\), tmax \(4,\)"),
         ({"origins": [[0, 0, 0], [1, 1]]}, ValueError, "origins must be a regular array"),
@@ -117,7 +132,11 @@ ONE = (0, 0, 1)
         ({"mask": [2**32]}, ValueError, "mask holds 4294967296"),
         ({"filter": 3}, TypeError, "filter must be a function"),
         ({"origins": OnlyDLPack(np.zeros(3), (2, 1))}, ValueError, "origins is on cuda:1"),
-        ({"origins": OnlyDLPack(np.zeros(3), (2, 0))}, ValueError, "origins is on the GPU, but the scene is on the CPU"),
+        (
+            {"origins": OnlyDLPack(np.zeros(3), (2, 0))},
+            ValueError,
+            "origins is on the GPU, but the scene is on the CPU",
+        ),
     ],
 )
 def test_an_error_names_the_argument(arguments, error, message):

@@ -32,7 +32,11 @@ def test_records_are_frozen_values():
         (lambda: tetray.Camera(eye=(1, 2)), ValueError, r"Camera: eye must have the shape \(3,\)"),
         (lambda: tetray.Model([[0, 0, 0]]), TypeError, "Model needs triangles"),
         (lambda: tetray.Model([[0, 0, 0]], [[0.5, 0, 0]]), TypeError, "triangles must hold integers"),
-        (lambda: tetray.Model([[0, 0, 0]], [[0, 0, 0, 0]]), ValueError, r"triangles must have the shape \(N, 3\)"),
+        (
+            lambda: tetray.Model([[0, 0, 0]], [[0, 0, 0, 0]]),
+            ValueError,
+            r"triangles must have the shape \(N, 3\)",
+        ),
         (lambda: cube(materials=[1]), TypeError, r"materials\[0\] must be a tetray.Material"),
         (lambda: tetray.bake(tetray.Model([[0, 0, 0]], [[0, 0, 9]])), tetray.Error, "vertex 9"),
         (lambda: tetray.bake("Oak.glb"), TypeError, "model must be a tetray.Model, not str"),

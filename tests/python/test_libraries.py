@@ -89,7 +89,14 @@ def answers(scene, origins, directions):
     surfaces, nearest = scene.surfaces(hits), scene.closest_points(origins)
     every = scene.intersect_all(origins, directions)
     return [
-        *(hits.t, hits.instance, hits.triangle, hits.uv, hits.found, hits[hits.found].t),
+        *(
+            hits.t,
+            hits.instance,
+            hits.triangle,
+            hits.uv,
+            hits.found,
+            hits[hits.found if hits.shape else ...].t,
+        ),
         *(surfaces.position, surfaces.normal, surfaces.spawn(directions)),
         *(nearest.distance, nearest.position, scene.surfaces(nearest.hits).normal),
         *(every.offsets, every.hits.t, scene.count_crossings(origins, directions)),
@@ -157,7 +164,10 @@ def test_edits_take_the_library_s_arrays(library):
 def test_sensors_give_arrays_like_the_one_given(library):
     scene = committed(library.device, sheet(4))
     like = library.give(np.zeros(1))
-    camera, lidar = tetray.CameraSensor(tetray.Camera(), 16, 8), tetray.Lidar(tetray.SensorPose((0, 0, 5)), columns=32)
+    camera, lidar = (
+        tetray.CameraSensor(tetray.Camera(), 16, 8),
+        tetray.Lidar(tetray.SensorPose((0, 0, 5)), columns=32),
+    )
     for sense, sensor, names in (
         (tetray.capture, camera, ("depth", "normal", "instance")),
         (tetray.scan, lidar, ("range", "intensity", "position")),

@@ -25,11 +25,19 @@ def write_glb(path, model):
         "scenes": [{"nodes": [0]}],
         "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
-        "buffers": [{"byteLength": len(positions + triangles), "uri": f"data:application/octet-stream;base64,{data}"}],
+        "buffers": [
+            {"byteLength": len(positions + triangles), "uri": f"data:application/octet-stream;base64,{data}"}
+        ],
         "bufferViews": [{"buffer": 0, "byteLength": len(positions + triangles)}],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": len(model.positions), "type": "VEC3"},
-            {"bufferView": 0, "byteOffset": len(positions), "componentType": 5125, "count": model.triangles.size, "type": "SCALAR"},
+            {
+                "bufferView": 0,
+                "byteOffset": len(positions),
+                "componentType": 5125,
+                "count": model.triangles.size,
+                "type": "SCALAR",
+            },
         ],
     }
     text = json.dumps(document).encode()
@@ -46,10 +54,14 @@ def run_snippets(tmp_path, monkeypatch):
     """A page's snippets follow on from each other, in a folder with the files that they name."""
     monkeypatch.chdir(tmp_path)
     write_glb(tmp_path / "Oak.glb", stem())
-    (tmp_path / "forest.toml").write_text('[[object]]\nmodel = "Oak.glb"\nsway = 0.05\nscatter = { count = 9, area = [9, 9] }')
+    (tmp_path / "forest.toml").write_text(
+        '[[object]]\nmodel = "Oak.glb"\nsway = 0.05\nscatter = { count = 9, area = [9, 9] }'
+    )
     # Full-sized pictures would only take time.
     render = tetray.render
-    monkeypatch.setattr(tetray, "render", lambda *given, **named: render(*given, **named | {"width": 64, "height": 36}))
+    monkeypatch.setattr(
+        tetray, "render", lambda *given, **named: render(*given, **named | {"width": 64, "height": 36})
+    )
     return lambda chosen: exec("\n".join(chosen), {})
 
 

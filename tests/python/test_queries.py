@@ -109,7 +109,9 @@ def test_positions_are_in_the_world_at_map_coordinates(device):
     positions = far.surfaces(hits).position
     assert positions.dtype == np.float64
     assert_allclose((positions - MAP)[hits.found], near.surfaces(expected).position[hits.found], atol=1e-3)
-    assert_allclose(far.closest_points(origins + MAP).position - MAP, near.closest_points(origins).position, atol=1e-3)
+    assert_allclose(
+        far.closest_points(origins + MAP).position - MAP, near.closest_points(origins).position, atol=1e-3
+    )
     assert_allclose(np.array(far.commit().bounds) - MAP, [[0, 0, 0], [1, 1, 1]], atol=1e-2)
     assert_allclose(far.copies[0].posed_mesh().positions - MAP, cube().positions, atol=1e-3)
 
@@ -140,7 +142,9 @@ def test_a_filter_chooses_the_crossings():
     assert not scene.occluded(origins, (1, 0, 0), filter=lambda ray, hit: False).any()
     with pytest.raises(ZeroDivisionError):
         scene.intersect(*aimed_rays(5000), filter=lambda ray, hit: 1 / 0)
-    nested = scene.intersect(origins[0], (1, 0, 0), filter=lambda ray, hit: scene.contains((hit.t - 1.1, 0.5, 0.5)))
+    nested = scene.intersect(
+        origins[0], (1, 0, 0), filter=lambda ray, hit: scene.contains((hit.t - 1.1, 0.5, 0.5))
+    )
     assert nested.t == 2
 
 

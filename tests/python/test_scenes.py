@@ -132,11 +132,19 @@ def test_a_snapshot_keeps_its_frame_through_an_asynchronous_commit(device):
 @pytest.mark.parametrize(
     ("edit", "error", "message"),
     [
-        (lambda c: c.set_transforms(np.eye(3)), ValueError, r"transforms must have the shape .* but has \(3, 3\)"),
+        (
+            lambda c: c.set_transforms(np.eye(3)),
+            ValueError,
+            r"transforms must have the shape .* but has \(3, 3\)",
+        ),
         (lambda c: c.set_transforms(np.zeros((3, 3, 4))), ValueError, r"\(2, 3, 4\) or \(2, keys, 3, 4\)"),
         (lambda c: c[0].set_transforms(np.eye(4) + np.eye(4, k=-3)), ValueError, "transposed"),
         (lambda c: c.set_transforms(np.full((2, 3, 4), np.nan)), tetray.Error, "transform 0 holds -?nan"),
-        (lambda c: c.set_vertices(np.zeros((2, 7, 3))), ValueError, r"vertices must have the shape \(2, 8, 3\)"),
+        (
+            lambda c: c.set_vertices(np.zeros((2, 7, 3))),
+            ValueError,
+            r"vertices must have the shape \(2, 8, 3\)",
+        ),
         (lambda c: c.set_ids([1, 2, 3]), ValueError, r"ids must have the shape \(2,\)"),
         (lambda c: c.set_culling("left"), ValueError, "culling is 'left', but must be one of 'none'"),
         (lambda c: c.set_wind(tetray.Wind(sway=2)), tetray.Error, "sway"),

@@ -31,7 +31,9 @@ def test_a_camera_measures_a_wall(device, place):
 def test_many_sensors_get_a_first_axis(device):
     scene = committed(device, sheet(50))
     sensors = [tetray.CameraSensor(tetray.Camera((0, 0, z)), 6, 4) for z in (2, 3)]
-    assert_allclose(tetray.capture(scene, sensors).depth, np.full((4, 6, 2), [2, 3]).transpose(2, 0, 1), rtol=1e-5)
+    assert_allclose(
+        tetray.capture(scene, sensors).depth, np.full((4, 6, 2), [2, 3]).transpose(2, 0, 1), rtol=1e-5
+    )
     lidars = [tetray.Lidar(tetray.SensorPose((0, 0, z)), pulses=[[1, 0, 0]]) for z in (2, 3)]
     assert_allclose(tetray.scan(scene, lidars).range, np.reshape([2, 3], (2, 1, 1, 1)), rtol=1e-5)
     assert tetray.scan_points(scene, lidars).lidar.tolist() == [0, 1]
@@ -44,9 +46,13 @@ def test_many_sensors_get_a_first_axis(device):
 @pytest.mark.parametrize("place", [np.zeros(3), MAP])
 def test_a_lidar_measures_a_wall(device, place):
     scene = committed(device, sheet(50, materials=[tetray.Material((0.5, 0.5, 0.5))]), tetray.place(place))
-    lidar = tetray.Lidar(tetray.SensorPose(place + BACK), beams=[20, 0, -10], columns=8, azimuth_from=40, azimuth_to=-40)
+    lidar = tetray.Lidar(
+        tetray.SensorPose(place + BACK), beams=[20, 0, -10], columns=8, azimuth_from=40, azimuth_to=-40
+    )
     assert pickle.loads(pickle.dumps(lidar)) == lidar
-    cosines = np.outer(np.cos(np.radians([20, 0, -10])), np.cos(np.radians(40 - 10 * np.arange(8))))[..., None]
+    cosines = np.outer(np.cos(np.radians([20, 0, -10])), np.cos(np.radians(40 - 10 * np.arange(8))))[
+        ..., None
+    ]
     images = tetray.scan(scene, lidar)
     assert_allclose(images.range, 5.25 / cosines, rtol=1e-5)
     assert_allclose(images.intensity, 0.5 * cosines**3 / 5.25**2, rtol=1e-4)

@@ -104,7 +104,8 @@ def test_a_forked_child_works_or_says_why_not():
 
         def works():
             scene.commit()
-            return all(np.array_equal(each.intersect(*rays).t, expected) for each in (scene, committed("cpu", cube())))
+            scenes = scene, committed("cpu", cube())
+            return all(np.array_equal(each.intersect(*rays).t, expected) for each in scenes)
 
         def refuses():
             try:
