@@ -23,7 +23,8 @@ void read_choice(Choice& value, const TomlTable& table, std::string_view key,
     const auto text = table.text(key);
     if (!text) return;
     const auto* const found = std::ranges::find(names, lower_case(*text));
-    if (found == names.end()) table.reject(key, fmt::format("must be one of {:?}", fmt::join(names, ", ")));
+    if (found == names.end())
+        table.reject(key, fmt::format("must be one of {:?}", fmt::join(names.begin(), names.end(), ", ")));
     value = static_cast<Choice>(found - names.begin());
 }
 

@@ -79,20 +79,27 @@ struct Layout {
     std::size_t width = 0;
 };
 
+char separator_in(std::string_view line) {
+    for (const char mark : separators) {
+        if (line.find(mark) != std::string_view::npos) return mark;
+    }
+    return separators[0];
+}
+
 /// Removes the header, and the comments above the table, from the front of `rest`.
 Layout take_layout(const TextFile& file, std::string_view& rest) {
     for (; !rest.empty(); take_line(rest)) {
         std::string_view after = rest, line = take_line(after);
         const bool may_be_skipped = is_comment(line);
         if (may_be_skipped) line.remove_prefix(line.find('#') + 1);
-        // A lone heading may hold blanks.
-        const auto* const separator = std::ranges::find_if(separators, [&](char mark) {
-            return line.substr(0, mark == blanks && !may_be_skipped ? unit_start(line) : line.size())
-                       .find(mark) != std::string_view::npos;
-        });
-        Layout layout{separator == separators.end() ? '\t' : *separator};
+        Layout layout{separator_in(line)};
         Fields fields;
+        const std::string_view whole = line;
         take_row(line, layout.separator, fields);
+        // Blanks may part the words of a lone heading.
+        if (layout.separator == blanks && !may_be_skipped && columns_named(file, fields).size() == 1 &&
+            !columns_named(file, {whole}).empty())
+            fields = {whole};
         layout.width = fields.size();
         layout.columns = columns_named(file, fields);
         const bool has_elevation =
