@@ -38,7 +38,7 @@ TETRAY_HD TrianglePoint nearest_on_triangle(Vec3 a, Vec3 b, Vec3 c) {
     const float scale = 1 / max(max(max_abs(ab), max_abs(ac)), least_square);
     const Vec3 x = ab * scale, y = ac * scale, normal = cross(x, y), turned = cross(normal, a);
     const float per_area = scale / max(dot(normal, normal), least_square);
-    const float u = dot(turned, y) * per_area, v = -dot(turned, x) * per_area;
+    const float u = -dot(turned, y) * per_area, v = dot(turned, x) * per_area;
     const Vec3 point = a + (ab * u + ac * v);
     const float square = dot(point, point);
     // Distances cannot tell points apart near the minimum, so the foot wins whatever rounding leaves open.

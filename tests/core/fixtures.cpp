@@ -112,6 +112,37 @@ Posed pose_as(Form form, const Device& device, Model model, const Bend& bend, co
     return posed;
 }
 
+Scene moving_medley(const Device& device) {
+    Scene scene(device);
+    Random random(3);
+    for (const Form form : all_forms) {
+        const Asset asset = form == Form::cage ? bake(sphere(6), {.cage_resolution = {{3, 4, 3}}})
+                                               : bake(sphere(6), {.deform = Deform::exact});
+        const Span<const Vec3> rest = form == Form::cage ? asset.cage_vertices() : asset.rest_positions();
+        std::vector<Transform> places;
+        std::vector<Vec3> poses;
+        for (int key = 0; key < 6; ++key) {
+            places.push_back(Transform::place(random.in_cube(1.5F), random.in_cube(40),
+                                              Vec3{1, 1, 1} + random.in_cube(key < 3 ? 0.4F : 0)));
+            const float share = random.uniform();
+            for (const Vec3 point : rest) poses.push_back(point + (twist(point) - point) * share);
+        }
+        Copies copies = scene.add(asset, Span(places).first(2));
+        copies.set_transforms(places, 3);
+        if (form == Form::cage) copies.set_cage_vertices(poses, 3);
+        if (form == Form::exact) copies.set_vertices(poses, 3);
+    }
+    scene.commit({.duration = 2});
+    return scene;
+}
+
+std::vector<Ray> timed_rays(std::size_t count) {
+    std::vector<Ray> rays = rays_through({{-2, -2, -2}, {2, 2, 2}}, count, 8);
+    Random random(9);
+    for (Ray& ray : rays) ray.time = random.uniform(0, 2);
+    return rays;
+}
+
 std::vector<Ray> rays_through(const Box& box, std::size_t count, std::uint32_t seed) {
     Random random(seed);
     std::vector<Ray> rays(count);

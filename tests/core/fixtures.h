@@ -61,6 +61,12 @@ Posed pose_as(Form form, const Device& device, Model model, const Bend& bend = s
 
 inline constexpr std::array all_forms{Form::rigid, Form::exact, Form::cage};
 
+/// Overlapping twisted spheres, two in each form, that all turn, stretch and bend through a frame of 2
+/// seconds.
+Scene moving_medley(const Device& device);
+/// Rays through that scene, each at some time.
+std::vector<Ray> timed_rays(std::size_t count);
+
 /// Rays from around the box toward points in it.
 std::vector<Ray> rays_through(const Box& box, std::size_t count, std::uint32_t seed);
 

@@ -100,6 +100,24 @@ void Oracle::add(const Posed& posed, const Transform& transform) {
     add_mesh(posed.asset.model().mesh.triangles, posed.vertices, transform);
 }
 
+double Oracle::distance(Vec3 point) const {
+    const Point p = widen(point);
+    double square = infinity;
+    for (const Face& face : faces_) {
+        const auto at = [&](int k) { return face.corners[k % 3].position; };
+        const Point normal = cross(at(1) - at(0), at(2) - at(0));
+        bool is_above = dot(normal, normal) > 0;
+        for (int k = 0; k < 3; ++k) {
+            const Point edge = at(k + 1) - at(k), to = p - at(k);
+            const Point off = to - edge * std::clamp(dot(to, edge) / (dot(edge, edge) + 1e-300), 0.0, 1.0);
+            square = std::min(square, dot(off, off));
+            is_above = is_above && dot(cross(edge, to), normal) > 0;
+        }
+        if (is_above) square = std::min(square, std::pow(dot(p - at(0), normal), 2) / dot(normal, normal));
+    }
+    return std::sqrt(square);
+}
+
 Box Oracle::bounds() const {
     Box box;
     for (const Face& face : faces_) {

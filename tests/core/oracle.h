@@ -22,6 +22,9 @@ public:
 
     Box bounds() const;
 
+    /// To the nearest point of any face.
+    double distance(Vec3 point) const;
+
     /// Checks the closest hit and occlusion of each ray whose answer survives a sideways move of `tolerance`
     /// times the size of the scene, and that most rays are such.
     testing::AssertionResult agrees_with(const Scene& scene, Span<const Ray> rays,

@@ -153,7 +153,7 @@ TEST_P(Query, MasksAndInstanceIdsAreKeptInEveryForm) {
         const Ray ray{.origin = {0.1F, 0.2F, 5}, .direction = {0, 0, -1}, .mask = mask};
         EXPECT_EQ(scene.intersect(ray).instance, mask == 0 ? no_id : std::countr_zero(mask));
         EXPECT_EQ(scene.occluded(ray), mask != 0);
-        EXPECT_EQ(scene.intersect_all({&ray, 1}).hits.size(), 2 * std::popcount(mask));
+        EXPECT_EQ(scene.intersect_all(Span(&ray, 1)).hits.size(), 2 * std::popcount(mask));
     }
 }
 

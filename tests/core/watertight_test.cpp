@@ -53,9 +53,11 @@ std::size_t count_leaks(const Scene& scene, Span<const Ray> rays) {
     const std::vector<Hit> hits = scene.intersect(rays);
     const std::vector<std::uint8_t> blocked = occluded(scene, rays);
     const Crossings all = scene.intersect_all(rays);
+    std::vector<std::uint32_t> counts(rays.size());
+    scene.count_crossings(rays, counts);
     std::size_t leaks = 0;
     for (std::size_t i = 0; i < rays.size(); ++i) {
-        const bool is_odd = (all.offsets[i + 1] - all.offsets[i]) % 2 == 1;
+        const bool is_odd = counts[i] % 2 == 1 && all.offsets[i + 1] - all.offsets[i] == counts[i];
         leaks += hits[i] && blocked[i] != 0 && is_odd && identical(hits[i], all.hits[all.offsets[i]]) ? 0 : 1;
     }
     return leaks;
