@@ -30,6 +30,7 @@ if(TETRAY_HAS_CUDA)
     target_include_directories(tetray_python SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 endif()
 
+file(MAKE_DIRECTORY ${package})
 file(GLOB sources CONFIGURE_DEPENDS tetray/*.py tetray/py.typed)
 foreach(source ${sources})
     configure_file(${source} ${package}/ COPYONLY)

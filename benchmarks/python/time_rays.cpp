@@ -1,5 +1,6 @@
 // The C++ side of overhead.py: tetray-time-rays SCENE RAYS.npy cpu|cuda
-// For each line that it reads, it prints the milliseconds of the whole batch, and those of a call with one ray.
+// For each line that it reads, it prints the milliseconds of the whole batch, and those of a call with one
+// ray.
 #include <fmt/format.h>
 
 #include <iostream>
@@ -11,7 +12,8 @@
 int main(int count, char** arguments) try {
     using namespace tetray;
     if (count != 4) throw std::runtime_error("usage: tetray-time-rays SCENE RAYS.npy cpu|cuda");
-    const Device device({.kind = std::string_view(arguments[3]) == "cuda" ? DeviceKind::cuda : DeviceKind::cpu});
+    const Device device(
+        {.kind = std::string_view(arguments[3]) == "cuda" ? DeviceKind::cuda : DeviceKind::cpu});
     AnimatedScene animated(load_scene(arguments[1]), device);
     animated.pose(0);
     const Scene& scene = animated.scene();

@@ -24,7 +24,7 @@ bool are_equal(nb::handle a, nb::handle b) {
 std::string summary(nb::handle value) {
     constexpr std::size_t most_items = 4;
     if (is_array(value))
-        return fmt::format("<{} {}>", nb::str(value.attr("dtype")).c_str(),
+        return fmt::format("<{} {}>", nb::str(nb::getattr(value, "dtype")).c_str(),
                            nb::repr(value.attr("shape")).c_str());
     if (!nb::isinstance<nb::tuple>(value)) return nb::repr(value).c_str();
     if (nb::len(value) > most_items) return fmt::format("<{} items>", nb::len(value));

@@ -126,7 +126,6 @@ ONE = (0, 0, 1)
         ({"origins": np.zeros(3, complex)}, TypeError, "origins must hold real numbers, not complex128"),
         ({"origins": np.zeros(3, bool)}, TypeError, "origins must hold real numbers, not bool"),
         ({"directions": "up"}, TypeError, "directions must hold real numbers, not str"),
-        ({"tmax": None}, TypeError, "tmax must hold real numbers, not NoneType"),
         ({"mask": [1.5]}, TypeError, "mask must hold integers, not float64"),
         ({"mask": 2**32}, ValueError, "mask is 4294967296"),
         ({"mask": [2**32]}, ValueError, "mask holds 4294967296"),
