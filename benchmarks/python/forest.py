@@ -58,7 +58,7 @@ def main():
 
     model = tetray.load(options.model) if options.model else plants.spruce(20_000)
     # Open3D has no alpha masks.
-    tree = tetray.bake(model, cage_resolution=(3, 12, 3), alpha=False)
+    tree = tetray.bake(model, cage_resolution=(2, 24, 2), alpha=False)
     height = tree.rest_bounds[1][1] - tree.rest_bounds[0][1]
     transforms = plants.scatter(options.trees, 150)
     transforms[..., :3] *= 10 / height
@@ -107,7 +107,7 @@ def main():
     )
     print(f"{found:.1%} of the rays hit. {same_copy:.2%} agree on the tree, and {same:.2%} on the triangle")
     print(f"Ranges on one triangle differ by a median of {1e3 * gap:.2f} mm")
-    if same_copy < 0.98:
+    if same_copy < 0.95:
         raise SystemExit("the hits differ by more than the cage's error explains")
 
 

@@ -3,6 +3,7 @@
 // ray.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "core/stopwatch.h"

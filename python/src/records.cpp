@@ -117,7 +117,8 @@ struct RecordType {
             if (i < required && !of_replace) continue;
             const std::string value = summary(get(plain, fields[i]));
             const bool is_literal = value.find('<') == std::string::npos &&
-                                    value.find("()") == std::string::npos && value != "inf";
+                                    value.find("()") == std::string::npos &&
+                                    value.find("inf") == std::string::npos;
             text += " = " + (is_literal && !of_replace ? value : "...");
         }
         return text;

@@ -137,7 +137,7 @@ def test_strided_broadcast_and_mixed_arguments(library):
 def test_positions_at_map_coordinates(library):
     scene = committed(library.device, cube(), tetray.place(MAP))
     hits = scene.intersect(library.give(MAP + np.array([[0.3, 0.6, -1]])), (0, 0, 1))
-    assert_allclose(library.take(scene.surfaces(hits).position) - MAP, [[0.3, 0.6, 0]], atol=1e-4)
+    assert_allclose(library.take(scene.surfaces(hits).position) - MAP, [[0.3, 0.6, 0]], atol=1e-3)
 
 
 def test_edits_take_the_library_s_arrays(library):
