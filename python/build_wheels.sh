@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
+python python/relax_libstdcxx.py "$CONDA_PREFIX/lib/libassimp.so" "$CONDA_PREFIX/lib/libassimp.so"
 plain=$(mktemp --directory)
 trap 'rm -r "$plain"' EXIT
 for python in "$@"; do
