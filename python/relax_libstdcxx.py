@@ -11,7 +11,7 @@ from pathlib import Path
 CHANGES = [
     (b"\0__cxa_call_terminate\0", b"\0_ZSt9terminatev\0"),
     (b"\0CXXABI_1.3.15\0", b"\0GLIBCXX_3.4\0"),
-    ((0x0BAFD175).to_bytes(4, "little"), (0x08922974).to_bytes(4, "little")),
+    ((0x0AFD17F5).to_bytes(4, "little"), (0x08922974).to_bytes(4, "little")),
 ]
 
 source, target = (Path(each).resolve() for each in sys.argv[1:])
