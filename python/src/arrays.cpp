@@ -50,6 +50,13 @@ nb::object helper(const char* name) {
     return nb::module_::import_("tetray._arrays").attr(name);
 }
 
+/// A NumPy scalar, in a tenth of the time that it takes through an array.
+template <class T>
+nb::object scalar(const void* number, const char* type) {
+    static nb::handle cache;
+    return imported(cache, "numpy", type)(*static_cast<const T*>(number));
+}
+
 bool is_compact(const nb::ndarray<nb::ro>& view) {
     std::int64_t stride = 1;
     for (std::size_t axis = view.ndim(); axis-- > 0; stride *= view.shape_ptr()[axis]) {
@@ -178,6 +185,12 @@ Block Block::of(const Array& array) {
 }
 
 nb::object Block::field(Element element, std::size_t offset) const {
+    if (shape.empty() && element.width == 0 && !library.object) {
+        const std::byte* number = static_cast<const std::byte*>(data) + offset;
+        if (element.number == Number::boolean) return scalar<std::uint8_t>(number, "bool_");
+        if (element.number == Number::int32) return scalar<std::int32_t>(number, "int32");
+        if (element.number == Number::float32) return scalar<float>(number, "float32");
+    }
     const Type& type = type_of(element.number);
     const std::size_t first = offset / type.bytes, numbers = item_bytes / type.bytes;
     Shape lengths = shape;
@@ -198,9 +211,7 @@ nb::object Block::field(Element element, std::size_t offset) const {
     lengths.back() = element.width;
     if (element.width == 0) lengths.pop_back();
     nb::object strided = library.on_gpu ? view(nb::array_api{}, offset) : view(nb::numpy{}, offset);
-    if (library.object) return library["wrap"](strided);
-    if (lengths.empty()) return strided[nb::tuple()];
-    return strided;
+    return library.object ? library["wrap"](strided) : strided;
 }
 
 nb::object host_array(const void* data, Shape shape, Element element, nb::handle owner) {
