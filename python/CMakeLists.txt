@@ -16,10 +16,12 @@ message(STATUS "Tetray Python package: ON")
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tetray)
 nanobind_add_module(tetray_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN tetray
-    src/arrays.cpp src/batches.cpp src/models.cpp src/module.cpp src/queries.cpp src/records.cpp src/rendering.cpp
-    src/scene_files.cpp src/scenes.cpp src/sensors.cpp src/threads.cpp src/values.cpp)
+    src/arrays.cpp src/batches.cpp src/copies.cpp src/models.cpp src/module.cpp src/queries.cpp src/records.cpp
+    src/rendering.cpp src/scene_files.cpp src/scenes.cpp src/sensors.cpp src/threads.cpp src/values.cpp)
 tetray_configure(tetray_python)
-set_target_properties(tetray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+# The files use the same templates, so they are compiled as one.
+set_target_properties(tetray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(tetray_python PRIVATE TETRAY_VERSION="${PROJECT_VERSION}")
 # The time goes to the library. More than this only slows the build.
 target_compile_options(tetray_python PRIVATE -O1)
@@ -53,6 +55,9 @@ if(SKBUILD)
             ${CMAKE_CURRENT_SOURCE_DIR}/relax_libstdcxx.py ${assimp} ${package}/libassimp.so.6)
         set_target_properties(tetray_python PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
         install(PROGRAMS ${package}/libassimp.so.6 DESTINATION tetray COMPONENT python OPTIONAL)
+    endif()
+    if(IS_DIRECTORY "${TETRAY_WHEEL_LICENSES}")
+        install(DIRECTORY ${TETRAY_WHEEL_LICENSES} DESTINATION ${SKBUILD_METADATA_DIR} COMPONENT python)
     endif()
     install(TARGETS tetray_python DESTINATION tetray COMPONENT python)
     install(FILES ${package}/_core.pyi DESTINATION tetray COMPONENT python)

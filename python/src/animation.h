@@ -32,7 +32,7 @@ public:
 
     /// Returns `work(animated)`, under the terms of `interruptibly`.
     template <class Work>
-    auto run(Work work) {
+    auto run(const Work& work) {
         wait_for_turn();
         return interruptibly(
             [guarded = guarded_, work] {

@@ -77,6 +77,7 @@ void Batch::add_column(Column column) {
         if (length == 1) length = own;
         if (own == 1 || own == length) continue;
         std::vector<std::string> all;
+        all.reserve(columns_.size());
         for (const Column& each : columns_)
             all.push_back(fmt::format("{} {}", each.array.name, to_text(each.array.shape())));
         wrong_value("these must broadcast against each other, apart from a vector's last axis: {}",

@@ -50,6 +50,7 @@ template <class... Arguments>
 // A type is bound before the records that hold it.
 void bind_models(nb::module_& module);
 void bind_queries(nb::module_& module);
+void bind_copies(nb::module_& module);
 void bind_scenes(nb::module_& module);
 void bind_rendering(nb::module_& module);
 void bind_sensors(nb::module_& module);

@@ -13,6 +13,7 @@ NB_MODULE(_core, module) {
     watch_threads();
     bind_models(module);
     bind_queries(module);
+    bind_copies(module);
     bind_scenes(module);
     bind_rendering(module);
     bind_sensors(module);

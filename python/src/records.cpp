@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <ranges>
+
 namespace tetray::python {
 namespace {
 
@@ -60,10 +62,9 @@ struct RecordType {
         }
         construct(nb::inst_ptr<void>(record), original);
         nb::inst_mark_ready(record);
-        for (auto field = fields.rbegin(); field != fields.rend(); ++field) {
-            if (!values.contains(field->name)) continue;
-            field->set(nb::inst_ptr<void>(record), values[field->name],
-                       class_name(type) + ": " + field->name);
+        for (const Field& field : fields | std::views::reverse) {
+            if (!values.contains(field.name)) continue;
+            field.set(nb::inst_ptr<void>(record), values[field.name], class_name(type) + ": " + field.name);
         }
     }
 

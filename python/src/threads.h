@@ -38,7 +38,7 @@ private:
 using Pending = std::function<bool(std::chrono::milliseconds)>;
 
 template <class Future>
-Pending pending(Future future) {
+Pending pending(const Future& future) {
     return [future](std::chrono::milliseconds time) {
         return future.wait_for(time) == decltype(future.wait_for(time))::ready;
     };
@@ -56,10 +56,10 @@ void run_aside(std::function<void()> work, nb::handle owners, Pending* abandoned
 /// for it. So it may refer only to its own captures and to the C++ side of `owners`, and may hold no Python
 /// object.
 template <class Work>
-auto interruptibly(Work work, nb::handle owners = {}, Pending* abandoned = nullptr) {
+auto interruptibly(const Work& work, nb::handle owners = {}, Pending* abandoned = nullptr) {
     using Result = decltype(work());
     if constexpr (std::is_void_v<Result>) {
-        run_aside(std::move(work), owners, abandoned);
+        run_aside(work, owners, abandoned);
     } else {
         const auto result = std::make_shared<std::unique_ptr<Result>>();
         run_aside([result, work] { *result = std::make_unique<Result>(work()); }, owners, abandoned);
