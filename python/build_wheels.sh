@@ -20,4 +20,4 @@ for python in "$@"; do
     "$python" -m pip wheel . --verbose --no-deps --no-build-isolation --wheel-dir "$plain" \
         --config-settings cmake.define.TETRAY_WHEEL_LICENSES="$plain/licenses"
 done
-auditwheel repair --plat manylinux_2_34_x86_64 --wheel-dir dist "$plain"/*.whl
+auditwheel repair --plat manylinux_2_35_x86_64 --wheel-dir dist "$plain"/*.whl
