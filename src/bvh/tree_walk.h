@@ -12,9 +12,28 @@ using ChildRanks = std::array<float, node_width>;
 
 inline constexpr float unranked = std::numeric_limits<float>::quiet_NaN();
 
-/// Calls `visit(leaf)` for each leaf whose rank is within `limit`, which `visit` may lower. Of a node's
-/// children the lowest goes first. `rank(node)` gives `ChildRanks`, and `child(node, place)` a `Link`.
-template <class Rank, class Child, class Visit>
+/// In which a node's children are visited.
+enum class Order : std::uint8_t { any, lowest_first };
+
+/// Each child's place in a stack of those within the limit, with the lowest on top. Counting takes no branch.
+TETRAY_HD std::array<std::int32_t, node_width> stack_slots(const ChildRanks& ranks, float limit) {
+    std::array<std::int32_t, node_width> keys, slots{};
+    TETRAY_LANE_LOOP
+    for (int place = 0; place < node_width; ++place) {
+        // The bits of floats that are not negative sort as the floats do. The lowest ones break ties.
+        const std::int32_t key = (bit_cast<std::int32_t>(ranks[place]) & (INT32_MAX - 7)) | place;
+        keys[place] = ranks[place] <= limit ? key : -1;
+    }
+    TETRAY_LANE_LOOP
+    for (int place = 0; place < node_width; ++place) {
+        for (const std::int32_t other : keys) slots[place] += other > keys[place] ? 1 : 0;
+    }
+    return slots;
+}
+
+/// Calls `visit(leaf)` for each leaf whose rank is within `limit`, which `visit` may lower. `rank(node)`
+/// gives `ChildRanks`, and `child(node, place)` a `Link`.
+template <Order InOrder, class Rank, class Child, class Visit>
 TETRAY_HD void walk_tree(Link root, const float& limit, const Rank& rank, const Child& child,
                          const Visit& visit) {
     struct Entry {
@@ -31,23 +50,22 @@ TETRAY_HD void walk_tree(Link root, const float& limit, const Rank& rank, const 
             continue;
         }
         const ChildRanks ranks = rank(entry.link);
-        unsigned open = 0;
-        for (int place = 0; place < node_width; ++place) open |= unsigned{ranks[place] <= limit} << place;
-        for (const int bottom = size; open != 0; open &= open - 1) {
+        unsigned open = lanes_where([&](int place) { return ranks[place] <= limit; });
+        const auto slots = InOrder == Order::lowest_first ? stack_slots(ranks, limit)
+                                                          : std::array<std::int32_t, node_width>{};
+        for (const int bottom = size; open != 0; open &= open - 1, ++size) {
             const int place = lowest_bit(open);
-            int slot = size++;
-            for (; slot > bottom && stack[slot - 1].rank < ranks[place]; --slot)
-                stack[slot] = stack[slot - 1];
-            stack[slot] = {child(entry.link, place), ranks[place]};
+            stack[InOrder == Order::any ? size : bottom + slots[place]] = {child(entry.link, place),
+                                                                           ranks[place]};
         }
     }
 }
 
 /// The same for nodes of floats. `rank` is given a node's planes.
-template <class Rank, class Visit>
+template <Order InOrder, class Rank, class Visit>
 TETRAY_HD void walk_tree(const NodeLinks* links, const NodeBounds* bounds, Link root, const float& limit,
                          const Rank& rank, const Visit& visit) {
-    walk_tree(
+    walk_tree<InOrder>(
         root, limit, [&](Link node) { return rank(bounds[node].planes); },
         [&](Link node, int place) { return links[node].children[place]; }, visit);
 }

@@ -11,9 +11,9 @@
 #include "tetray/math.h"
 
 /// Goes before a short loop whose steps are independent. A CPU's compiler makes vectors of it only if it is
-/// not unrolled first, and a GPU's code stays small.
+/// not unrolled first; a GPU's keeps its arrays in registers only if it is.
 #ifdef __CUDA_ARCH__
-#define TETRAY_LANE_LOOP _Pragma("unroll 4")
+#define TETRAY_LANE_LOOP _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define TETRAY_LANE_LOOP
 #else
@@ -104,6 +104,16 @@ TETRAY_HD int lowest_bit(unsigned bits) {
 #else
     return __builtin_ctz(bits);
 #endif
+}
+
+/// A bit for each of eight lanes.
+template <class Condition>
+TETRAY_HD unsigned lanes_where(const Condition& condition) {
+    constexpr std::array<unsigned, 8> bits{1, 2, 4, 8, 16, 32, 64, 128};
+    unsigned lanes = 0;
+    TETRAY_LANE_LOOP
+    for (int lane = 0; lane < 8; ++lane) lanes |= bits[lane] & -unsigned{condition(lane)};
+    return lanes;
 }
 
 /// The largest power of two that a positive, normal number reaches.

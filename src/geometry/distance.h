@@ -69,6 +69,30 @@ public:
         return distance * distance;
     }
 
+    /// Whether the axes are at right angles, but for rounding, as those of most copies are.
+    TETRAY_HD bool is_orthogonal() const {
+        const Vec3 products{dot(x_, y_), dot(y_, z_), dot(z_, x_)};
+        const Vec3 cosines =
+            (products * per_square_) * (products * Vec3{per_square_.y, per_square_.z, per_square_.x});
+        return max_abs(cosines) <= 16 * roundoff * roundoff;
+    }
+
+    /// For such a frame, what gives the same bound in far fewer steps.
+    struct Orthogonal {
+        Vec3 place, lengths;  ///< The local coordinates of the origin, and the axes' lengths.
+        float slack;
+
+        TETRAY_HD float least_square_to(Vec3 lower, Vec3 upper) const {
+            const Vec3 gap =
+                max(max(lower - place, place - upper) * lengths - Vec3{slack, slack, slack}, Vec3{0, 0, 0});
+            return dot(gap, gap) * (1 - 32 * roundoff);
+        }
+    };
+
+    TETRAY_HD Orthogonal as_orthogonal() const {
+        return {-along(origin_) * per_square_, {length(x_), length(y_), length(z_)}, slack_};
+    }
+
 private:
     TETRAY_HD Vec3 vector(Vec3 f) const { return x_ * f.x + y_ * f.y + z_ * f.z; }
     TETRAY_HD Vec3 along(Vec3 v) const { return {dot(v, x_), dot(v, y_), dot(v, z_)}; }

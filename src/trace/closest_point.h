@@ -5,6 +5,7 @@
 #include "cage/static_walk.h"
 #include "cage/tetrahedron.h"
 #include "geometry/distance.h"
+#include "geometry/leaf_points.h"
 #include "trace/search.h"
 
 namespace tetray {
@@ -23,17 +24,16 @@ public:
                 return dot(gap, gap) * (1 - 2 * box_slack);
             });
         };
-        walk_tree(scene_.links, scene_.bounds, scene_.root, best_.crossing.t, rank,
-                  [&](std::uint32_t copy) { search_copy(copy); });
+        walk_tree<Order::lowest_first>(scene_.links, scene_.bounds, scene_.root, best_.crossing.t, rank,
+                                       [&](std::uint32_t copy) { search_copy(copy); });
         if (best_.instance == no_id) return {};
         best_.crossing.t = sqrtf(best_.crossing.t);
         return {best_.to_hit(scene_, probe_.time, 1), position + offset_};
     }
 
 private:
-    using LeafPoints = std::array<Vec3, cluster_size>;
-
-    static TETRAY_HD ChildRanks distances_to(const NodePlanes<float>& planes, const LocalFrame& frame) {
+    template <class Frame>
+    static TETRAY_HD ChildRanks distances_to(const NodePlanes<float>& planes, const Frame& frame) {
         return rank_children(planes,
                              [&](Vec3 lower, Vec3 upper) { return frame.least_square_to(lower, upper); });
     }
@@ -49,20 +49,24 @@ private:
         // Boxes are padded for the rounding of the copy's own coordinates.
         const LocalFrame frame(origin, to_world.vector({1, 0, 0}), to_world.vector({0, 1, 0}),
                                to_world.vector({0, 0, 1}), max_abs(origin));
-        const auto rank = [&](const NodePlanes<float>& planes) { return distances_to(planes, frame); };
-        walk_tree(instance.links, instance.bounds_around(vertices), 0, best_.crossing.t, rank,
-                  [&](std::uint32_t index) {
-                      const Cluster& cluster = geometry.clusters[index];
-                      LeafPoints points;
-                      for (int i = 0; i < cluster_size; ++i)
-                          points[i] = frame.point(vertices[cluster.vertices[i]]);
-                      if (!geometry.is_cage) return test_leaf(points, cluster.corners, copy, index);
-                      for (std::uint32_t lane = 0; lane < cluster.count; ++lane) {
-                          const auto point = [&](int i) { return points[corner(cluster.corners[lane], i)]; };
-                          search_tetrahedron(geometry.cage, cluster.first + lane,
-                                             {point(0), point(1), point(2), point(3)}, copy);
-                      }
-                  });
+        const bool is_orthogonal = frame.is_orthogonal();
+        const LocalFrame::Orthogonal orthogonal = frame.as_orthogonal();
+        const auto rank = [&](const NodePlanes<float>& planes) {
+            return is_orthogonal ? distances_to(planes, orthogonal) : distances_to(planes, frame);
+        };
+        const auto search_leaf = [&](std::uint32_t index) {
+            const Cluster& cluster = geometry.clusters[index];
+            const auto posed = vertices.of(cluster);
+            const LeafPoints points(cluster.corners, [&](int i) { return frame.point(posed[i]); });
+            if (!geometry.is_cage) return test_leaf(points, copy, index);
+            for (std::uint32_t lane = 0; lane < cluster.count; ++lane) {
+                const auto point = [&](int i) { return points.at(lane, i); };
+                search_tetrahedron(geometry.cage, cluster.first + lane,
+                                   {point(0), point(1), point(2), point(3)}, copy);
+            }
+        };
+        walk_tree<Order::lowest_first>(instance.links, instance.bounds_around(vertices), 0, best_.crossing.t,
+                                       rank, search_leaf);
     }
 
     TETRAY_HD void search_tetrahedron(const CageView& cage, std::uint32_t root,
@@ -73,45 +77,36 @@ private:
         const LocalFrame frame((corners[0] + corners[3]) * static_node_center, edges.x, edges.y, edges.z,
                                size);
         const auto rank = [&](const NodePlanes<float>& planes) { return distances_to(planes, frame); };
-        walk_static_tree(cage, root, best_.crossing.t, rank, [&](std::uint32_t index) {
+        walk_static_tree<Order::lowest_first>(cage, root, best_.crossing.t, rank, [&](std::uint32_t index) {
             const PieceLeaf& leaf = cage.leaves[index];
             const Vec3 center{static_node_center, static_node_center, static_node_center};
-            LeafPoints points;
-            TETRAY_LANE_LOOP
-            for (int i = 0; i < cluster_size; ++i)
-                points[i] = frame.point(leaf.vertex(i) * (1.0F / lattice_steps) - center);
-            test_leaf(points, leaf.corners, copy, index);
+            const LeafSteps steps(leaf);
+            const LeafPoints points(
+                leaf.corners, [&](int i) { return frame.point(steps[i] * (1.0F / lattice_steps) - center); });
+            test_leaf(points, copy, index);
         });
     }
 
-    TETRAY_HD void test_leaf(const LeafPoints& points, const std::array<Corners, cluster_size>& triangles,
-                             std::uint32_t copy, std::uint32_t leaf) {
-        using Lanes = std::array<float, cluster_size>;
-        std::array<Vector3<Lanes>, 3> corners;
-        for (int lane = 0; lane < cluster_size; ++lane) {
-            for (int i = 0; i < 3; ++i) {
-                const Vec3 point = points[corner(triangles[lane], i)];
-                corners[i].x[lane] = point.x;
-                corners[i].y[lane] = point.y;
-                corners[i].z[lane] = point.z;
-            }
-        }
-        const auto point = [&](int i, int lane) {
-            return Vec3{corners[i].x[lane], corners[i].y[lane], corners[i].z[lane]};
-        };
-        Lanes squares, us, vs;
+    TETRAY_HD void test_leaf(const LeafPoints& points, std::uint32_t copy, std::uint32_t leaf) {
+        std::array<float, cluster_size> squares, us, vs;
         TETRAY_LANE_LOOP
         for (int lane = 0; lane < cluster_size; ++lane) {
-            const TrianglePoint nearest = nearest_on_triangle(point(0, lane), point(1, lane), point(2, lane));
-            squares[lane] = nearest.square;
+            const TrianglePoint nearest =
+                nearest_on_triangle(points.at(lane, 0), points.at(lane, 1), points.at(lane, 2));
+            squares[lane] = points.is_used(lane) ? nearest.square : infinity;
             us[lane] = nearest.u;
             vs[lane] = nearest.v;
         }
-        for (int lane = 0; lane < cluster_size && triangles[lane] != 0; ++lane) {
-            const Contact contact{{squares[lane], us[lane], vs[lane]}, copy, piece_id(leaf, lane)};
+        float least = best_.crossing.t;
+        for (const float square : squares) least = min(least, square);
+        for (unsigned lanes = lanes_where([&](int lane) { return squares[lane] == least; }); lanes != 0;
+             lanes &= lanes - 1) {
+            const int lane = lowest_bit(lanes);
+            const Contact contact{{least, us[lane], vs[lane]}, copy, piece_id(leaf, lane)};
             if (!comes_before(scene_, contact, best_)) continue;
             best_ = contact;
-            offset_ = interpolate(point(0, lane), point(1, lane), point(2, lane), us[lane], vs[lane]);
+            offset_ =
+                interpolate(points.at(lane, 0), points.at(lane, 1), points.at(lane, 2), us[lane], vs[lane]);
         }
     }
 

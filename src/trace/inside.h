@@ -26,10 +26,10 @@ TETRAY_HD bool is_inside_copy(const SceneView& scene, std::uint32_t copy, Vec3 p
         ray.space = {point, direction, axis};
         bool is_odd = false;
         const float tmax = infinity;
-        cross_copy(instance, ray, 0, tmax,
-                   [&](Crossing crossing, std::uint32_t /*piece*/, Corners /*corners*/) {
-                       is_odd = is_odd != (crossing.t > 0);
-                   });
+        cross_copy<Order::any>(instance, ray, 0, tmax,
+                               [&](Crossing crossing, std::uint32_t /*piece*/, Corners /*corners*/) {
+                                   is_odd = is_odd != (crossing.t > 0);
+                               });
         if (!is_odd) return false;
     }
     return true;
@@ -43,7 +43,7 @@ TETRAY_HD bool is_inside(const SceneView& scene, const Probe& probe) {
         });
     };
     float limit = 0;  // Once it is negative, the walk ends.
-    walk_tree(scene.links, scene.bounds, scene.root, limit, rank, [&](std::uint32_t copy) {
+    walk_tree<Order::any>(scene.links, scene.bounds, scene.root, limit, rank, [&](std::uint32_t copy) {
         if ((scene.instances[copy].mask & probe.mask) != 0 &&
             is_inside_copy(scene, copy, probe.position, phase))
             limit = -1;

@@ -6,6 +6,7 @@
 
 #include "cage/static_walk.h"
 #include "cage/tetrahedron.h"
+#include "geometry/leaf_points.h"
 #include "trace/search.h"
 
 namespace tetray {
@@ -28,62 +29,75 @@ TETRAY_HD ChildRanks entries_of(const NodePlanes<float>& planes, const SlabRay<f
     return ranks;
 }
 
+/// Calls `confirm(lane)` for each triangle of a leaf in ray space that the ray may cross.
+template <class Confirm>
+TETRAY_HD void for_each_candidate(const LeafPoints& points, const Confirm& confirm) {
+    unsigned lanes = lanes_where([&](int lane) {
+        const auto seen = [&](int i) { return Projected<float>{points.at(lane, i).x, points.at(lane, i).y}; };
+        const bool is_used = points.is_used(lane), is_near = may_cross(seen(0), seen(1), seen(2));
+        return is_used && is_near;
+    });
+    for (; lanes != 0; lanes &= lanes - 1) confirm(lowest_bit(lanes));
+}
+
+/// See `cross_copy`.
+template <class Report>
+TETRAY_HD void cross_tetrahedron(const CageView& cage, std::uint32_t root,
+                                 const RaySpaceCorners<float>& corners, Interval<float> wanted, int culled,
+                                 const Report& report) {
+    const LocalRay<float> local = make_local_ray(corners, wanted);
+    if (!local.interval.is_open()) return;
+    const auto slabs = SlabRay<float>::make(local.origin, local.inverse, local.margin);
+    const auto rank = [&](const NodePlanes<float>& planes) {
+        return entries_of(planes, slabs, local.interval);
+    };
+    const float everything = infinity;
+    walk_static_tree<Order::any>(cage, root, everything, rank, [&](std::uint32_t index) {
+        const PieceLeaf& leaf = cage.leaves[index];
+        const LeafSteps steps(leaf);
+        const LeafPoints points(leaf.corners, [&](int i) {
+            const CornerValues<float> weights = corner_weights(steps[i]);
+            return Vec3{blend(weights, corners.x), blend(weights, corners.y), 0};
+        });
+        for_each_candidate(points, [&](int lane) {
+            if (Crossing crossing; cross_piece(leaf, lane, corners, culled, crossing))
+                report(crossing, piece_id(index, lane), leaf.corners[lane]);
+        });
+    });
+}
+
 /// Calls `report(crossing, piece, corners)` for each crossing of one copy from `tmin` to `tmax`, and for some
 /// beyond. `report` may lower `tmax`.
-template <class Report>
+template <Order InOrder, class Report>
 TETRAY_HD void cross_copy(const Instance& instance, const ObjectRay& ray, float tmin, const float& tmax,
                           const Report& report) {
     const GeometryView& geometry = *instance.geometry;
-    const auto cross_tetrahedron = [&](const RaySpaceCorners<float>& corners, std::uint32_t root) {
-        const LocalRay<float> local = make_local_ray(corners, {tmin, tmax});
-        if (!local.interval.is_open()) return;
-        const auto slabs = SlabRay<float>::make(local.origin, local.inverse, local.margin);
-        const auto rank = [&](const NodePlanes<float>& planes) {
-            return entries_of(planes, slabs, local.interval);
-        };
-        const float everything = infinity;
-        walk_static_tree(geometry.cage, root, everything, rank, [&](std::uint32_t index) {
-            const PieceLeaf& leaf = geometry.cage.leaves[index];
-            std::array<Projected<float>, cluster_size> points;
-            TETRAY_LANE_LOOP
-            for (int i = 0; i < cluster_size; ++i) {
-                const CornerValues<float> weights = corner_weights(leaf.vertex(i));
-                points[i] = {blend(weights, corners.x), blend(weights, corners.y)};
-            }
-            for (std::uint32_t lane = 0; lane < cluster_size && leaf.corners[lane] != 0; ++lane) {
-                const auto point = [&](int i) { return points[corner(leaf.corners[lane], i)]; };
-                Crossing crossing;
-                if (may_cross(point(0), point(1), point(2)) &&
-                    cross_piece(leaf, lane, corners, ray.culled, crossing))
-                    report(crossing, piece_id(index, lane), leaf.corners[lane]);
-            }
-        });
-    };
     const auto rank = [&](const NodePlanes<float>& planes) {
         return entries_of(planes, ray.slabs, {tmin, tmax});
     };
-    walk_tree(instance.links, ray.bounds, 0, tmax, rank, [&](std::uint32_t index) {
+    walk_tree<InOrder>(instance.links, ray.bounds, 0, tmax, rank, [&](std::uint32_t index) {
         const Cluster& cluster = geometry.clusters[index];
-        std::array<Vec3, cluster_size> points;
-        float radius = 0;
-        for (int i = 0; i < cluster_size; ++i) {
-            points[i] = ray.space.project_reordered(ray.space.reorder(ray.vertices[cluster.vertices[i]]));
-            radius = max(radius, max(abs(points[i].x), abs(points[i].y)));
+        const auto posed = ray.vertices.of(cluster);
+        const LeafPoints points(cluster.corners, [&](int i) {
+            return ray.space.project_reordered<float>(
+                {posed[i][ray.space.axis(0)], posed[i][ray.space.axis(1)], posed[i][ray.space.axis(2)]});
+        });
+        if (!geometry.is_cage) {
+            return for_each_candidate(points, [&](int lane) {
+                if (Crossing crossing; cross_exactly(points.at(lane, 0), points.at(lane, 1),
+                                                     points.at(lane, 2), ray.culled, crossing))
+                    report(crossing, piece_id(index, lane), cluster.corners[lane]);
+            });
         }
         for (std::uint32_t lane = 0; lane < cluster.count; ++lane) {
-            const auto point = [&](int i) { return points[corner(cluster.corners[lane], i)]; };
-            const Vec3 a = point(0), b = point(1), c = point(2);
-            Crossing crossing;
-            if (geometry.is_cage) {
-                const Vec3 d = point(3);
-                const RaySpaceCorners<float> corners{
-                    {a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
-                if (!passes_by(corners.x, corners.y, least_clear_area(radius)))
-                    cross_tetrahedron(corners, cluster.first + lane);
-            } else if (may_cross<float>({a.x, a.y}, {b.x, b.y}, {c.x, c.y}) &&
-                       cross_exactly(a, b, c, ray.culled, crossing)) {
-                report(crossing, piece_id(index, lane), cluster.corners[lane]);
-            }
+            const Vec3 a = points.at(lane, 0), b = points.at(lane, 1), c = points.at(lane, 2),
+                       d = points.at(lane, 3);
+            const RaySpaceCorners<float> corners{
+                {a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
+            if (!passes_by(corners.x, corners.y,
+                           least_clear_area(radius_of(range_of(corners.x), range_of(corners.y)))))
+                cross_tetrahedron(geometry.cage, cluster.first + lane, corners, {tmin, tmax}, ray.culled,
+                                  report);
         }
     });
 }
@@ -91,6 +105,7 @@ TETRAY_HD void cross_copy(const Instance& instance, const ObjectRay& ray, float 
 /// Answers a query of one ray.
 template <class Query>
 TETRAY_HD void trace_alone(const SceneView& scene, const Query& query) {
+    constexpr Order order = Query::wants_nearest_first ? Order::lowest_first : Order::any;
     const Ray& source = query.rays[0];
     const ScaledRay<float> ray = scale_ray(source);
     const float tmin = ray.interval.near;
@@ -106,12 +121,14 @@ TETRAY_HD void trace_alone(const SceneView& scene, const Query& query) {
         if (!enter_instance<true>(scene, copy, instance, ray.origin, ray.direction, source, std::identity(),
                                   own))
             return;
-        cross_copy(instance, own, tmin, tmax, [&](Crossing crossing, std::uint32_t piece, Corners corners) {
-            const Contact contact{crossing, copy, piece};
-            if (counts(scene, contact, corners, {tmin, tmax})) query.record(scene, 0, contact, best);
-        });
+        cross_copy<order>(instance, own, tmin, tmax,
+                          [&](Crossing crossing, std::uint32_t piece, Corners corners) {
+                              const Contact contact{crossing, copy, piece};
+                              if (counts(scene, contact, corners, {tmin, tmax}))
+                                  query.record(scene, 0, contact, best);
+                          });
     };
-    if (ray.can_hit(slabs)) walk_tree(scene.links, scene.bounds, scene.root, tmax, rank, enter);
+    if (ray.can_hit(slabs)) walk_tree<order>(scene.links, scene.bounds, scene.root, tmax, rank, enter);
     query.finish(scene, 0, ray.scale, best);
 }
 

@@ -69,6 +69,12 @@ struct PosedVertices {
         if (fraction == 0) return keys[0];
         return between_keys(keys[0], keys[1], Vec3{fraction, fraction, fraction});
     }
+
+    TETRAY_HD std::array<Vec3, cluster_size> of(const Cluster& leaf) const {
+        std::array<Vec3, cluster_size> points;
+        for (int i = 0; i < cluster_size; ++i) points[i] = (*this)[leaf.vertices[i]];
+        return points;
+    }
 };
 
 struct MotionView;
