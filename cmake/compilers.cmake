@@ -36,7 +36,8 @@ find_package(TBB REQUIRED)
 
 # Gives a target the internal headers and the project's flags. Its .cu files are built only with CUDA.
 function(tetray_configure target)
-    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(${target}
+        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_compile_definitions(${target} PRIVATE TETRAY_HAS_CUDA=$<BOOL:${TETRAY_HAS_CUDA}>)
     # A contracted multiply-add rounds differently on the two sides of an edge, and rays leak through.

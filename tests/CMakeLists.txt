@@ -1,3 +1,5 @@
+enable_language(C)
+
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
@@ -13,7 +15,9 @@ function(tetray_add_test name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+add_subdirectory(c)
 add_subdirectory(cli)
 add_subdirectory(core)
 add_subdirectory(io)
+add_subdirectory(package)
 add_subdirectory(render)

@@ -6,11 +6,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 if [[ $1 == format ]]; then
-    sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format -i
+    sources '*.h' '*.c' '*.cpp' '*.cuh' '*.cu' | xargs clang-format -i
     exit
 fi
 
-sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format --dry-run --Werror
+sources '*.h' '*.c' '*.cpp' '*.cuh' '*.cu' | xargs clang-format --dry-run --Werror
 
 # A folder includes only itself and the folders before it.
 layers=(core geometry bvh animation cage bake trace device scene render io)
@@ -25,7 +25,7 @@ if ((status)); then
     exit 1
 fi
 
-sources '*.cpp' | xargs --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
+sources '*.c' '*.cpp' | xargs --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
 
 # clang cannot read nvcc's command lines, so CUDA files get one of their own.
 nvcc=$(sed --quiet 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)

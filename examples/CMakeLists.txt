@@ -1,0 +1,24 @@
+# A project of its own, for an installed Tetray:
+#     cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build-examples
+cmake_minimum_required(VERSION 3.25)
+project(tetray_examples LANGUAGES C CXX)
+
+find_package(tetray 0.1 REQUIRED)
+
+add_executable(forest-c c/forest.c)
+target_link_libraries(forest-c PRIVATE tetray::c m)
+
+add_executable(forest-cpp cpp/forest.cpp)
+target_link_libraries(forest-cpp PRIVATE tetray::io)
+
+add_executable(queries-cpp cpp/queries.cpp)
+target_link_libraries(queries-cpp PRIVATE tetray::core)
+
+if(TARGET tetray::device AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda)
+    include(CheckLanguage)
+    check_language(CUDA)
+    if(CMAKE_CUDA_COMPILER)
+        enable_language(CUDA)
+        add_subdirectory(cuda)
+    endif()
+endif()

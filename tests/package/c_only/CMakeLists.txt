@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(c_only LANGUAGES C)
+
+find_package(tetray 0.1 REQUIRED)
+get_property(found GLOBAL PROPERTY PACKAGES_FOUND)
+get_property(missed GLOBAL PROPERTY PACKAGES_NOT_FOUND)
+if(NOT found STREQUAL "tetray" OR missed)
+    message(FATAL_ERROR "The package searched for more than itself: ${found} ${missed}")
+endif()
+
+find_package(tetray QUIET COMPONENTS core)
+if(tetray_FOUND)
+    message(FATAL_ERROR "The package offers C++ to a project without it")
+endif()
+find_package(tetray 99 QUIET)
+if(tetray_FOUND)
+    message(FATAL_ERROR "The package claims a later version")
+endif()
+
+add_executable(forest-c ${EXAMPLES}/c/forest.c)
+set_target_properties(forest-c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(forest-c PRIVATE -pedantic -Wall -Wextra -Werror)
+target_link_libraries(forest-c PRIVATE tetray::c m)
