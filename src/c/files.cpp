@@ -26,6 +26,11 @@ LoadOptions load_options_of(const TetrayLoadOptions* given) {
     return options;
 }
 
+template <class Item>
+void hand_over(const std::vector<Item>& items, const auto& room) {
+    std::ranges::copy(items, room(items.size()).begin());
+}
+
 }  // namespace
 
 TetrayLoadOptions tetray_default_load_options() {
@@ -46,6 +51,16 @@ TetrayStatus tetray_load_asset(const char* path, TetrayAsset* asset) {
 
 TetrayStatus tetray_save_png(uint32_t width, uint32_t height, const uint8_t* rgba, const char* path) {
     return guard(with_io([&] { save_png(image_of(width, height, rgba), need_text(path, "path")); }));
+}
+
+TetrayStatus tetray_load_beams(const char* path, TetrayBeam* (*make_room)(void* user, size_t count),
+                               void* user) {
+    return guard(
+        with_io([&] { hand_over(load_beams(need_text(path, "path")), room_from(make_room, user)); }));
+}
+
+TetrayStatus tetray_save_points(const TetrayLidarPoint* points, size_t count, const char* path) {
+    return guard(with_io([&] { save_points(view(points, count, "points"), need_text(path, "path")); }));
 }
 
 TetrayStatus tetray_load_scene(const char* path_or_name, const TetrayLoadOptions* options,
@@ -82,4 +97,34 @@ TetrayStatus tetray_scene_lighting(TetrayScene scene, TetrayLighting* lighting) 
 
 TetrayStatus tetray_scene_shutter(TetrayScene scene, double* shutter) {
     return guard(with_io([&] { need(shutter, "shutter") = get(scene).loaded().shutter; }));
+}
+
+TetrayStatus tetray_scene_lidars(TetrayScene scene, const TetrayLidar** lidars, size_t* count) {
+    return guard(with_io([&] {
+        LoadedScene& own = get(scene).loaded();
+        own.lidars = own.animated.lidars();
+        own.c_lidars.resize(own.lidars.size());
+        std::ranges::transform(own.lidars, own.c_lidars.begin(), to_c<TetrayLidar>);
+        need(lidars, "lidars") = own.c_lidars.data();
+        need(count, "count") = own.c_lidars.size();
+    }));
+}
+
+TetrayStatus tetray_scene_scan(TetrayScene scene, const TetrayLidar* lidars, size_t count,
+                               const TetrayRangeImages* images, const TetrayScanOptions* options) {
+    return guard(with_io([&] {
+        get(scene).loaded().animated.scan(to_cpp(lidars, count, "lidars"), to_cpp(need(images, "images")),
+                                          options_of(options));
+    }));
+}
+
+TetrayStatus tetray_scene_scan_points(TetrayScene scene, const TetrayLidar* lidars, size_t count,
+                                      TetrayLidarPoint* (*make_room)(void* user, size_t count), void* user,
+                                      const TetrayScanOptions* options) {
+    return guard(with_io([&] {
+        const auto room = room_from(make_room, user);
+        hand_over(
+            get(scene).loaded().animated.scan_points(to_cpp(lidars, count, "lidars"), options_of(options)),
+            room);
+    }));
 }

@@ -22,6 +22,8 @@ struct LoadedScene {
     AnimatedScene animated;
     Lighting lighting;
     double shutter;
+    std::vector<Lidar> lidars{};  ///< The last that were asked for, which C's point into.
+    std::vector<TetrayLidar> c_lidars{};
 };
 
 struct SceneObject {

@@ -1,4 +1,6 @@
 // Every misuse of the C API gives a code and a message.
+#include <gmock/gmock.h>
+
 #include <string>
 #include <thread>
 

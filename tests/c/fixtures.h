@@ -1,10 +1,9 @@
 #pragma once
 
-#include <gmock/gmock.h>
-
 #include <stdexcept>
 #include <vector>
 
+#include "tetray/model.h"
 #include "tetray/tetray.h"
 
 extern "C" {
@@ -43,6 +42,13 @@ inline constexpr TetrayMesh octahedron{.vertex_count = 6,
                                        .triangle_count = 8,
                                        .positions = octahedron_positions,
                                        .triangles = octahedron_triangles[0]};
+
+inline Model octahedron_model() {
+    Model model;
+    for (const auto& [x, y, z] : octahedron_positions) model.mesh.positions.push_back({x, y, z});
+    for (const auto& triangle : octahedron_triangles) model.mesh.triangles.push_back(std::to_array(triangle));
+    return model;
+}
 
 /// Three octahedra at x = -2, 0 and 2, not yet committed.
 struct Row {

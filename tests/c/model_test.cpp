@@ -1,4 +1,6 @@
 // Models that are made of arrays move as those arrays say.
+#include <gtest/gtest.h>
+
 #include "c/fixtures.h"
 
 namespace tetray::test {

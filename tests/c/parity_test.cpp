@@ -33,13 +33,6 @@ void expect_same(size_t size, const std::function<TetrayStatus(C*)>& c,
     EXPECT_TRUE(bytes(from_c) == bytes(from_cpp));
 }
 
-Model octahedron_model() {
-    Model model;
-    for (const auto& [x, y, z] : octahedron_positions) model.mesh.positions.push_back({x, y, z});
-    for (const auto& triangle : octahedron_triangles) model.mesh.triangles.push_back(std::to_array(triangle));
-    return model;
-}
-
 /// One scene in each language, in a wind, over a frame of 0.1 seconds.
 struct Twins : Row {
     explicit Twins(DeviceKind kind = DeviceKind::cpu)
@@ -251,7 +244,7 @@ TEST(CParityOnCpu, AFilterWrittenInCGetsItsPointer) {
         });
 }
 
-TEST(CParityOnCpu, ASceneFileOfASavedAssetGivesTheSamePicture) {
+TEST(CParityOnCpu, ASceneFileOfASavedAssetGivesTheSamePictureAndScan) {
     const Row row;
     const ScratchFolder folder;
     ok(tetray_save(row.asset, (folder.path() / "a.tetray").c_str()));
@@ -280,6 +273,13 @@ TEST(CParityOnCpu, ASceneFileOfASavedAssetGivesTheSamePicture) {
         render(cpp.scene(), cpp_camera, description.lighting, {.width = 16, .height = 16});
     EXPECT_TRUE(radiance == picture.pixels);
     EXPECT_TRUE(load_image(folder.path() / "a.png").pixels == picture.to_image().pixels);
+
+    const TetrayLidar* lidars = nullptr;
+    size_t count = 0;
+    std::vector<TetrayLidarPoint> points;
+    ok(tetray_scene_lidars(scene, &lidars, &count));
+    ok(tetray_scene_scan_points(scene, lidars, count, resize<TetrayLidarPoint>, &points, nullptr));
+    EXPECT_TRUE(!points.empty() && bytes(points) == bytes(cpp.scan_points(cpp.lidars())));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 // In a library built with TETRAY_IO=OFF, each of these returns `TETRAY_ERROR_UNSUPPORTED`.
 #pragma once
 
-#include "tetray/c/render.h"
+#include "tetray/c/sensors.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,6 +29,14 @@ TetrayStatus tetray_load_asset(const char* path, TetrayAsset* asset);
 /// Writes pixels such as `tetray_render` gives.
 TetrayStatus tetray_save_png(uint32_t width, uint32_t height, const uint8_t* rgba, const char* path);
 
+/// Reads a table with the columns elevation and, optionally, azimuth and delay, into host memory that
+/// `make_room` gives.
+TetrayStatus tetray_load_beams(const char* path, TetrayBeam* (*make_room)(void* user, size_t count),
+                               void* user);
+
+/// Writes points in host memory to a .ply or .npy file.
+TetrayStatus tetray_save_points(const TetrayLidarPoint* points, size_t count, const char* path);
+
 /// Bakes a scene file (.toml), a built-in scene such as "meadow", or a model file onto a device, which may be
 /// null for the automatic one. Such a scene takes no more copies, and `tetray_scene_pose` commits it.
 TetrayStatus tetray_load_scene(const char* path_or_name, const TetrayLoadOptions* options,
@@ -46,6 +54,18 @@ TetrayStatus tetray_scene_lighting(TetrayScene scene, TetrayLighting* lighting);
 
 /// The seconds that a loaded scene's pictures last, for `TetrayCommitOptions::duration`.
 TetrayStatus tetray_scene_shutter(TetrayScene scene, double* shutter);
+
+/// A loaded scene's lidars, or one that sweeps its camera's view. They hold until this is called again or the
+/// handle is released. After this and the next two, pose the scene before a query.
+TetrayStatus tetray_scene_lidars(TetrayScene scene, const TetrayLidar** lidars, size_t* count);
+
+/// As `tetray_scan` and `tetray_scan_points` into host memory, but they pose a loaded scene themselves, as
+/// often as sweeps from `TetrayScanOptions::time` on need.
+TetrayStatus tetray_scene_scan(TetrayScene scene, const TetrayLidar* lidars, size_t count,
+                               const TetrayRangeImages* images, const TetrayScanOptions* options);
+TetrayStatus tetray_scene_scan_points(TetrayScene scene, const TetrayLidar* lidars, size_t count,
+                                      TetrayLidarPoint* (*make_room)(void* user, size_t count), void* user,
+                                      const TetrayScanOptions* options);
 
 #ifdef __cplusplus
 }

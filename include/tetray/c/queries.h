@@ -66,8 +66,9 @@ typedef struct TetrayRays {
 
 TetrayRays tetray_rays(const TetrayRay* packed, size_t size);
 
-/// Says whether a crossing of the batch's ray of this index counts. It is asked at most once about each, in
-/// no order and from many threads, and may itself query. Only a CPU scene takes one.
+/// Says whether a crossing of the batch's ray of this index counts. It is asked in no order and from many
+/// threads, and may itself query. Only `tetray_intersect_all` may ask twice about one crossing. Only a CPU
+/// scene takes one.
 typedef struct TetrayFilter {
     bool (*accepts)(void* user, size_t ray, const TetrayHit* hit);
     void* user;
