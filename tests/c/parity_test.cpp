@@ -1,4 +1,5 @@
 // The C API gives the bits that the C++ API gives.
+#include <algorithm>
 #include <bit>
 #include <random>
 
@@ -25,11 +26,10 @@ std::string_view bytes(const std::vector<T>& items) {
 
 /// Both fill an array of `T`.
 template <class T, class C = T>
-void expect_same(size_t size, const std::function<TetrayStatus(C*)>& c,
-                 const std::function<void(Span<T>)>& cpp) {
+void expect_same(size_t size, const auto& c, const auto& cpp) {
     std::vector<T> from_c(size), from_cpp(size);
     ok(c(as<C>(from_c)));
-    cpp(from_cpp);
+    cpp(Span<T>(from_cpp));
     EXPECT_TRUE(bytes(from_c) == bytes(from_cpp));
 }
 
