@@ -33,6 +33,7 @@ find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 
 # Gives a target the internal headers and the project's flags. Its .cu files are built only with CUDA.
 function(tetray_configure target)
@@ -44,7 +45,7 @@ function(tetray_configure target)
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
         "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
-    target_link_libraries(${target} PRIVATE fmt::fmt TBB::tbb)
+    target_link_libraries(${target} PRIVATE fmt::fmt TBB::tbb Threads::Threads)
     if(NOT TETRAY_HAS_CUDA)
         get_target_property(sources ${target} SOURCES)
         list(FILTER sources EXCLUDE REGEX "\\.cu$")

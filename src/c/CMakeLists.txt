@@ -9,7 +9,11 @@ target_compile_definitions(tetray_c PRIVATE
     TETRAY_HAS_IO=$<BOOL:${TETRAY_IO}> TETRAY_VERSION="${PROJECT_VERSION}" TETRAY_VERSION_NUMBER=${version})
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(tetray_c PRIVATE LINKER:--version-script=${exports})
+target_link_options(tetray_c PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+# A linker with a sysroot, such as conda's, does not follow the library's own path to those that it needs.
+foreach(folder IN LISTS CMAKE_BUILD_RPATH)
+    target_link_options(tetray_c INTERFACE LINKER:-rpath-link,${folder})
+endforeach()
 set_target_properties(tetray_c PROPERTIES
     OUTPUT_NAME tetray
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
