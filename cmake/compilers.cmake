@@ -33,17 +33,19 @@ find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 
 # Gives a target the internal headers and the project's flags. Its .cu files are built only with CUDA.
 function(tetray_configure target)
-    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(${target}
+        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_compile_definitions(${target} PRIVATE TETRAY_HAS_CUDA=$<BOOL:${TETRAY_HAS_CUDA}>)
     # A contracted multiply-add rounds differently on the two sides of an edge, and rays leak through.
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
         "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
-    target_link_libraries(${target} PRIVATE fmt::fmt TBB::tbb)
+    target_link_libraries(${target} PRIVATE fmt::fmt TBB::tbb Threads::Threads)
     if(NOT TETRAY_HAS_CUDA)
         get_target_property(sources ${target} SOURCES)
         list(FILTER sources EXCLUDE REGEX "\\.cu$")
