@@ -6,6 +6,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# Most of a file's build goes to its headers, so files are compiled ten at a time. Within one target, names in
+# unnamed namespaces must therefore differ.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+
 set(TETRAY_HAS_CUDA OFF)
 if(TETRAY_CUDA)
     find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
@@ -46,8 +53,11 @@ function(tetray_configure target)
         "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
         "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
     target_link_libraries(${target} PRIVATE fmt::fmt TBB::tbb Threads::Threads)
+    get_target_property(sources ${target} SOURCES)
+    set(cuda_sources ${sources})
+    list(FILTER cuda_sources INCLUDE REGEX "\\.cu$")
+    set_source_files_properties(${cuda_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     if(NOT TETRAY_HAS_CUDA)
-        get_target_property(sources ${target} SOURCES)
         list(FILTER sources EXCLUDE REGEX "\\.cu$")
         set_target_properties(${target} PROPERTIES SOURCES "${sources}")
     endif()
