@@ -14,7 +14,7 @@ target_link_libraries(forest-cpp PRIVATE tetray::io)
 add_executable(queries-cpp cpp/queries.cpp)
 target_link_libraries(queries-cpp PRIVATE tetray::core)
 
-if(TARGET tetray::device )
+if(TARGET tetray::device)
     include(CheckLanguage)
     check_language(CUDA)
     if(CMAKE_CUDA_COMPILER)

@@ -61,6 +61,8 @@ add_library(tetray_core
     scene/traversable.cpp)
 add_library(tetray::core ALIAS tetray_core)
 tetray_configure(tetray_core)
+# The public headers use std::array in functions that kernels may call.
+target_compile_options(tetray_core INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr>)
 target_link_libraries(tetray_core PRIVATE Eigen3::Eigen glm::glm-header-only hwy::hwy meshoptimizer::meshoptimizer
     nanoflann::nanoflann)
 

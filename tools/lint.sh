@@ -32,9 +32,9 @@ if ((status)); then
     exit 1
 fi
 
-# It takes files as the build does, ten at a time. 
+# It takes files as the build does, ten at a time.
 grep --only-matching --perl-regexp '"file": "\K.*\.(c|cpp|cxx)(?=",?$)' build/compile_commands.json |
-    grep --invert-match /.pixi/ | sort --unique  |
+    grep --invert-match /.pixi/ | sort --unique |
     xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
 
 # clang cannot read nvcc's command lines, so CUDA files get one of their own.

@@ -22,6 +22,8 @@ using Span = std::span<T>;
 
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 
+inline constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+
 /// No coordinate of a vertex or a transform may be larger than this.
 inline constexpr float max_coordinate = 1e12F;
 

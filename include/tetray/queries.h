@@ -76,7 +76,7 @@ public:
 
     /// The surface at each hit. A hit of an earlier commit gives its point on what now has its instance
     /// number, or counts as a miss if its copy has since changed its form or cage.
-    void surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const;
+    void surfaces(Span<const Hit> hits, Span<SurfacePoint> points, Shading shading = Shading::smooth) const;
     SurfacePoint surface(const Hit& hit) const;
 
     /// How fast the point of each hit moves at its time, in world units a second; zero for a miss. It is an

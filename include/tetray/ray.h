@@ -80,6 +80,9 @@ struct RayCost {
     std::uint32_t triangles = 0;     ///< Tested.
 };
 
+/// With `flat`, `SurfacePoint::shading_normal` is just `normal`, which halves the work on a bent copy.
+enum class Shading : std::uint8_t { smooth, flat };
+
 /// The posed surface at a hit, in world space.
 struct SurfacePoint {
     Vec3 position{0, 0, 0};

@@ -104,7 +104,7 @@ struct alignas(16) RigidSpan {
     }
 
 private:
-    static constexpr float none = std::numeric_limits<float>::quiet_NaN();
+    static constexpr float none = not_a_number;
 
     static TETRAY_HD double square(const Matrix& a) { return dot(a.x, a.x) + dot(a.y, a.y) + dot(a.z, a.z); }
 

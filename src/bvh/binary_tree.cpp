@@ -16,9 +16,9 @@ namespace {
 constexpr std::uint32_t max_bins = 32;
 
 /// From this many primitives on, the two sides of a split are built in parallel.
-constexpr std::uint32_t least_parallel_size = 512;
+constexpr std::uint32_t least_parallel_boxes = 512;
 /// A large split is itself found and made in parallel, by chunks of this many.
-constexpr std::uint32_t chunk_size = 4096;
+constexpr std::uint32_t boxes_per_chunk = 4096;
 
 using Bounds = PackedBox;
 constexpr Bounds empty_bounds = PackedBox::empty();
@@ -55,7 +55,7 @@ Bounds bounds_of(Span<const Bounds> primitives, const Of& of) {
         for (std::size_t i = range.begin(); i != range.end(); ++i) bounds.grow(of(primitives[i]));
         return bounds;
     };
-    const tbb::blocked_range<std::size_t> all(0, primitives.size(), 4 * chunk_size);
+    const tbb::blocked_range<std::size_t> all(0, primitives.size(), 4 * boxes_per_chunk);
     if (!all.is_divisible()) return grow(all, empty_bounds);
     return tbb::parallel_reduce(all, empty_bounds, grow, [](Bounds a, const Bounds& b) {
         a.grow(b);
@@ -181,17 +181,17 @@ void distribute(Span<const Bounds> primitives, const Binning binning, const Spli
 Split split_by_area(Span<const Bounds> from, Span<Bounds> to) {
     const Binning binning(from);
     Bins bins;
-    if (from.size() < 2 * chunk_size) {
+    if (from.size() < 2 * boxes_per_chunk) {
         fill_bins(from, binning, bins);
         const Split split = sweep(Span(bins).first(binning.count));
         if (split.axis >= 0) distribute(from, binning, split, to, 0, split.left_size);
         return split;
     }
-    std::vector<Bins> chunk_bins((from.size() + chunk_size - 1) / chunk_size);
+    std::vector<Bins> chunk_bins((from.size() + boxes_per_chunk - 1) / boxes_per_chunk);
     const auto for_each_chunk = [&](const auto& visit) {
         tbb::parallel_for(std::size_t{0}, chunk_bins.size(), [&](std::size_t i) {
-            visit(i, from.subspan(i * chunk_size,
-                                  std::min<std::size_t>(chunk_size, from.size() - i * chunk_size)));
+            visit(i, from.subspan(i * boxes_per_chunk,
+                                  std::min<std::size_t>(boxes_per_chunk, from.size() - i * boxes_per_chunk)));
         });
     };
     for_each_chunk(
@@ -208,7 +208,7 @@ Split split_by_area(Span<const Bounds> from, Span<Bounds> to) {
         std::uint32_t left = 0;
         for (const Bin& bin : Span(chunk_bins[i]).first(split.last_left_bin + 1))
             left += bin.sizes[split.axis];
-        distribute(chunk, binning, split, to, left, split.left_size + i * chunk_size - left);
+        distribute(chunk, binning, split, to, left, split.left_size + i * boxes_per_chunk - left);
     });
     return split;
 }
@@ -217,7 +217,7 @@ class Builder {
 public:
     Builder(Span<const Box> boxes, const LeafRule& rule)
         : rule_(rule), size_(boxes.size()), primitives_(std::make_unique_for_overwrite<Bounds[]>(2 * size_)) {
-        tbb::parallel_for(tbb::blocked_range<std::uint32_t>(0, size_, chunk_size), [&](const auto& range) {
+        tbb::parallel_for(tbb::blocked_range<std::uint32_t>(0, size_, boxes_per_chunk), [&](const auto& range) {
             for (std::uint32_t i = range.begin(); i != range.end(); ++i)
                 primitives_[i] = to_primitive(boxes[i], i);
         });
@@ -269,7 +269,7 @@ private:
         const std::array<Range, 2> halves = divide(range);
         tree_.nodes[node] = {half_area(range.bounds.unpacked()), first_free, 0};
         const auto build_left = [&] { return build_node(first_free, halves[0], first_free + 2); };
-        if (range.size() < least_parallel_size) return build_node(first_free + 1, halves[1], build_left());
+        if (range.size() < least_parallel_boxes) return build_node(first_free + 1, halves[1], build_left());
         // Fewer than two nodes for each primitive lie on the left.
         std::uint32_t end = first_free + 2 * halves[0].size();
         tbb::parallel_invoke(build_left, [&] { end = build_node(first_free + 1, halves[1], end); });

@@ -10,7 +10,7 @@ namespace tetray {
 /// For each child of a node, a lower bound on the measure of what it holds; NaN if it holds nothing of use.
 using ChildRanks = std::array<float, node_width>;
 
-inline constexpr float unranked = std::numeric_limits<float>::quiet_NaN();
+inline constexpr float unranked = not_a_number;
 
 /// In which a node's children are visited.
 enum class Order : std::uint8_t { any, lowest_first };

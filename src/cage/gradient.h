@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "tetray/math.h"
+#include "core/packed.h"
 
 namespace tetray {
 
@@ -22,9 +22,10 @@ struct GradientView {
     /// Adds `share` of the images of the three axes at a vertex.
     template <class Vertices>
     TETRAY_HD void accumulate(const Vertices& posed_vertices, std::uint32_t vertex, float share,
-                              std::array<Vec3, 3>& images) const {
+                              std::array<Packed, 3>& images) const {
+ const Packed center = posed_vertices.packed(vertex);
         for (std::uint32_t i = starts[vertex]; i < starts[vertex + 1]; ++i) {
-            const Vec3 edge = (posed_vertices[terms[i].neighbor] - posed_vertices[vertex]) * share;
+            const Packed edge = (posed_vertices.packed(terms[i].neighbor) - center) * share;
             images[0] += edge * terms[i].weight.x;
             images[1] += edge * terms[i].weight.y;
             images[2] += edge * terms[i].weight.z;

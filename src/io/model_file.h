@@ -15,7 +15,7 @@ enum class Purpose : std::uint8_t {
 };
 
 /// Faces as the file lists them. Unlike their triangles, they do not depend on where the vertices are.
-struct Topology {
+struct FileTopology {
     std::size_t vertex_count = 0;
     std::size_t triangle_count = 0;
     std::vector<std::uint32_t> faces;  ///< For each, the number of its corners, then their vertices.
@@ -27,12 +27,12 @@ struct Topology {
         faces.insert(faces.end(), corners.begin(), corners.end());
     }
 
-    friend bool operator==(const Topology&, const Topology&) = default;
+    friend bool operator==(const FileTopology&, const FileTopology&) = default;
 };
 
 struct ModelFile {
     Model model;
-    Topology topology;  ///< Only for a frame.
+    FileTopology topology;  ///< Only for a frame.
 };
 
 /// Chooses the reader by the extension. An error starts with the path.

@@ -61,7 +61,7 @@ void check_frame(const ModelFile& file, const ModelFile& first) {
     if (!file.model.rig.joints.empty() || !file.model.rig.morph_targets.empty()) {
         fail("{}: has a skin, morph targets or moving nodes, but a frame of a sequence must be still", name);
     }
-    const Topology& own = file.topology;
+    const FileTopology& own = file.topology;
     if (own.vertex_count != first.topology.vertex_count ||
         own.triangle_count != first.topology.triangle_count) {
         fail("{}: has {} vertices and {} triangles, but {} has {} and {}; all frames must have the same mesh",

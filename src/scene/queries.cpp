@@ -64,12 +64,12 @@ void probe_batch(const SceneFrame& frame, const Probes& probes, Span<Result> res
     });
 }
 
-template <class Stage, class Result>
-void for_each_hit(const SceneFrame& frame, Span<const Hit> hits, Span<Result> results) {
+template <class Stage, class Result, class... Settings>
+void for_each_hit(const SceneFrame& frame, Span<const Hit> hits, Span<Result> results, Settings... settings) {
     fill_results(frame, hits.size(), results, [&](Result* staged) {
         const Backend& backend = frame.device().backend();
         const Staged inputs(backend, hits);
-        backend.for_each(hits.size(), Stage{frame.view(), inputs.span(), {staged, hits.size()}});
+        backend.for_each(hits.size(), Stage{frame.view(), inputs.span(), {staged, hits.size()}, settings...});
     });
 }
 
@@ -189,9 +189,9 @@ void Queries::signed_distances(const Probes& probes, Span<float> distances) cons
     probe_batch(*frame(holder), probes, distances, &AnswerProbes::signed_distances);
 }
 
-void Queries::surfaces(Span<const Hit> hits, Span<SurfacePoint> points) const {
+void Queries::surfaces(Span<const Hit> hits, Span<SurfacePoint> points, Shading shading) const {
     Holder holder;
-    for_each_hit<FindSurfaces>(*frame(holder), hits, points);
+    for_each_hit<FindSurfaces>(*frame(holder), hits, points, shading);
 }
 
 SurfacePoint Queries::surface(const Hit& hit) const {

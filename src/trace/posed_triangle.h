@@ -18,6 +18,7 @@ struct Moment {
     const MotionView& motion;
     std::uint32_t poser;
     PosedVertices vertices;
+    bool is_smooth;  ///< Whether the mesh has normals, and they are wanted.
 };
 
 /// A hit triangle in object space.
@@ -110,7 +111,7 @@ TETRAY_HD Vec3 mesh_shading_normal(const Moment& moment, std::uint32_t key, cons
 
 TETRAY_HD Vec3 mesh_shading_normal(const Moment& moment, const Hit& hit) {
     Vec3 sum{0, 0, 0};
-    if (moment.motion.rest.normals.empty()) return sum;
+    if (!moment.is_smooth) return sum;
     const auto key = static_cast<std::uint32_t>(moment.vertices.first - moment.instance.vertices);
     const float fraction = moment.vertices.fraction;
     for (std::uint32_t next = 0; next < (fraction > 0 ? 2 : 1); ++next)
@@ -187,18 +188,18 @@ TETRAY_HD PosedTriangle pose_cage_triangle(const Moment& moment, const Hit& hit)
     const Vec3 slopes = rise(edges, posed.normal);
     posed.roughness = snapping_error * (abs(slopes.x) + abs(slopes.y) + abs(slopes.z));
 
-    if (rest.normals.empty() || !motion.binding.starts.empty()) {
+    if (!moment.is_smooth || !motion.binding.starts.empty()) {
         posed.shading_normal = mesh_shading_normal(moment, hit);
         return posed;
     }
     const CornerValues<float> weights =
         corner_weights(interpolate(steps[0], steps[1], steps[2], hit.piece_u, hit.piece_v));
-    std::array<Vec3, 3> images{};
+    std::array<Packed, 3> images{};
     for (int i = 0; i < 4; ++i) motion.gradients.accumulate(moment.vertices, ids[i], weights[i], images);
     const Triangle& source = rest.mesh.triangles[hit.triangle];
     const Vec3 smooth =
         interpolate(rest.normals[source[0]], rest.normals[source[1]], rest.normals[source[2]], hit.u, hit.v);
-    posed.shading_normal = map_normal(images[0], images[1], images[2], smooth);
+    posed.shading_normal = map_normal(to_vec3(images[0]), to_vec3(images[1]), to_vec3(images[2]), smooth);
     return posed;
 }
 

@@ -7,7 +7,7 @@
 #include "animation/keys.h"
 #include "animation/rigid_span.h"
 #include "cage/baked_form.h"
-
+#include "core/packed.h"
 #include "geometry/alpha_mask.h"
 #include "tetray/ray.h"
 
@@ -68,6 +68,12 @@ struct PosedVertices {
         const Vec3* keys = first + std::size_t{vertex} * stride;
         if (fraction == 0) return keys[0];
         return between_keys(keys[0], keys[1], Vec3{fraction, fraction, fraction});
+    }
+
+    TETRAY_HD Packed packed(std::uint32_t vertex) const {
+        const std::size_t place = std::size_t{vertex} * stride;
+        if (fraction == 0) return load_packed(first, place);
+        return between_keys(load_packed(first, place), load_packed(first, place + 1), Packed{fraction, fraction, fraction});
     }
 
     TETRAY_HD std::array<Vec3, cluster_size> of(const Cluster& leaf) const {

@@ -20,6 +20,7 @@ struct FindSurfaces {
     SceneView scene;
     Span<const Hit> hits;
     Span<SurfacePoint> points;
+    Shading shading = Shading::smooth;
 
     TETRAY_HD void operator()(std::size_t i) const {
         points[i] = scene.has(hits[i]) ? find(hits[i]) : SurfacePoint{};
@@ -37,7 +38,7 @@ struct FindSurfaces {
         const float phase = phase_of(hit.time, scene.inverse_duration);
         const InverseTransform to_object = scene.to_object_at(hit.instance, phase);
         const Transform to_world = to_object.forward();
-        const Moment moment{instance, motion, identity.poser, instance.vertices_at(phase)};
+        const Moment moment{instance, motion, identity.poser, instance.vertices_at(phase), shading == Shading::smooth && !motion.rest.normals.empty()};
         const PosedTriangle posed =
             instance.geometry->is_cage ? pose_cage_triangle(moment, hit) : pose_mesh_triangle(moment, hit);
         const auto& [a, b, c] = posed.corners;

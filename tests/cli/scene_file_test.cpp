@@ -8,16 +8,16 @@
 namespace tetray::test {
 namespace {
 
-SceneDescription read(const std::string& text) {
+SceneDescription read_scene_text(const std::string& text) {
     return load_scene(Workshop().write("scene.TOML", text));
 }
 
 ObjectDescription read_object(const std::string& keys) {
-    return read("[[object]]\nmodel = 'moving.gltf'\n" + keys).objects.at(0);
+    return read_scene_text("[[object]]\nmodel = 'moving.gltf'\n" + keys).objects.at(0);
 }
 
 TEST(SceneFile, ReadsEveryKey) {
-    const SceneDescription scene = read(R"(
+    const SceneDescription scene = read_scene_text(R"(
         camera = { eye = [1, 2, 3], target = [4, 5, 6.5], up = [0, 0, 1], fov = 30 }
         sun = { direction = [0, 1, 0], color = [1, 0.5, 0.25], intensity = 4 }
         environment = { color = 0.5 }
@@ -61,14 +61,14 @@ TEST(SceneFile, ReadsEveryKey) {
 
 TEST(SceneFile, HasOnlyTheLightsThatItNamesIfItNamesAny) {
     const auto lights = [](const std::string& text) {
-        const Lighting lighting = read(text).lighting;
+        const Lighting lighting = read_scene_text(text).lighting;
         return std::pair(lighting.sun.has_value(), lighting.environment.has_value());
     };
     EXPECT_EQ(lights(""), std::pair(true, true));
     EXPECT_EQ(lights("[sun]"), std::pair(true, false));
     EXPECT_EQ(lights("[environment]"), std::pair(false, true));
     const auto has_sky = [](const std::string& text) {
-        return read(text).lighting.environment.value_or(Environment{}).sky.has_value();
+        return read_scene_text(text).lighting.environment.value_or(Environment{}).sky.has_value();
     };
     EXPECT_TRUE(has_sky("[environment]"));
     EXPECT_FALSE(has_sky("environment.color = 1"));
@@ -76,7 +76,7 @@ TEST(SceneFile, HasOnlyTheLightsThatItNamesIfItNamesAny) {
 
 TEST(SceneFile, TakesABomCrlfAndSingleBrackets) {
     const SceneDescription scene =
-        read("\xEF\xBB\xBF[object]\r\nmodel = 'square.gltf'\r\nscatter.count = 1e2\r\n");
+        read_scene_text("\xEF\xBB\xBF[object]\r\nmodel = 'square.gltf'\r\nscatter.count = 1e2\r\n");
     EXPECT_EQ(scene.objects.at(0).transforms.size(), 100);
 }
 
@@ -85,7 +85,7 @@ TEST(SceneFile, ChoosesAClipByNameOrIndexOrTakesTheFirst) {
     EXPECT_EQ(read_object("clip = 'Sink'").clip, 1);
     EXPECT_EQ(read_object("clip = 1").clip, 1);
     EXPECT_EQ(read_object("clip = false").clip, std::nullopt);
-    EXPECT_EQ(read("object.model = 'square.gltf'").objects.at(0).clip, std::nullopt);
+    EXPECT_EQ(read_scene_text("object.model = 'square.gltf'").objects.at(0).clip, std::nullopt);
 }
 
 TEST(SceneFile, ScatterFillsItsRectangleWithEveryHeadingAndClipOffset) {
@@ -110,7 +110,7 @@ TEST(SceneFile, ScatterFillsItsRectangleWithEveryHeadingAndClipOffset) {
 }
 
 TEST(SceneFile, ScatterFollowsFromItsSeedAlone) {
-    const SceneDescription scene = read(R"(object = [
+    const SceneDescription scene = read_scene_text(R"(object = [
         { model = "square.gltf", sway = 0.1, scatter = { count = 5 } },
         { model = "square.gltf", sway = 0.1, scatter = { count = 5 } },
         { model = "square.gltf", sway = 0.1, scatter = { count = 5, seed = 9 } },
@@ -177,11 +177,11 @@ TEST(SceneFile, ErrorsGiveTheLineTheKeyAndTheLimit) {
         {object + "clip = 2", "whole number from 0 to 1"},
         {object + "clip = true", "must be a name, an index or false"},
         {"object = { model = 'square.gltf', clip = 0 }", "has no clips"}};
-    for (const auto& [text, message] : cases) EXPECT_THAT([&] { read(text); }, fails_with(message)) << text;
+    for (const auto& [text, message] : cases) EXPECT_THAT([&] { read_scene_text(text); }, fails_with(message)) << text;
 }
 
 TEST(AnimatedScene, LoadsEachFileOnceAndBakesItOncePerSetOfOptions) {
-    const SceneDescription description = read(R"(object = [
+    const SceneDescription description = read_scene_text(R"(object = [
         { model = "square.gltf" }, { model = "./square.gltf" }, { model = "square.gltf", tolerance = 0.1 },
         { model = "ghost.gltf" }])");
     EXPECT_EQ(description.objects.at(0).model, description.objects.at(2).model);

@@ -88,7 +88,6 @@ TEST(Baking, RefusesABadModelByName) {
         spoil(model);
         return [model] { bake(model); };
     };
-    const float not_a_number = std::numeric_limits<float>::quiet_NaN();
     EXPECT_THAT(with([](Model& m) { m.mesh.triangles.clear(); }), fails_with("cube: there are no triangles"));
     EXPECT_THAT(with([](Model& m) { m.mesh.triangles[5][1] = 9000; }),
                 fails_with("cube: triangle 5 uses vertex 9000, but there are only 8"));

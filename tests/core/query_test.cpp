@@ -13,7 +13,6 @@ namespace {
 
 TETRAY_SUITE_ON_EACH_DEVICE(Query);
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 TEST_P(Query, TIsInLengthsOfTheDirection) {
     for (const Form form : all_forms) {

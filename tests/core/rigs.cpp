@@ -10,11 +10,11 @@ using Eigen::Affine3d;
 using Eigen::Quaterniond;
 using Eigen::Vector3d;
 
-Vector3d widen(Vec3 v) {
+Vector3d to_eigen(Vec3 v) {
     return {v.x, v.y, v.z};
 }
 
-Affine3d widen(const Transform& transform) {
+Affine3d to_eigen(const Transform& transform) {
     Affine3d result = Affine3d::Identity();
     result.matrix().topRows<3>() =
         Eigen::Matrix<float, 3, 4, Eigen::RowMajor>(&transform.rows[0].x).cast<double>();
@@ -40,7 +40,7 @@ struct Skeleton {
         : weights(rig.morph_weights.begin(), rig.morph_weights.end()) {
         std::vector<Affine3d> nodes;
         for (const Node& node : rig.nodes) {
-            Vector3d translation = widen(node.translation), scale = widen(node.scale);
+            Vector3d translation = to_eigen(node.translation), scale = to_eigen(node.scale);
             Quaterniond rotation(node.rotation.w, node.rotation.x, node.rotation.y, node.rotation.z);
             for (const Channel& channel : clip.channels) {
                 if (channel.target != nodes.size() || channel.property == Channel::Property::morph_weights)
@@ -55,13 +55,13 @@ struct Skeleton {
                         from + (to - from) * share;
                 }
             }
-            const Affine3d local = widen(node.matrix.value_or(Transform{})) *
+            const Affine3d local = to_eigen(node.matrix.value_or(Transform{})) *
                                    (node.matrix ? Affine3d::Identity()
                                                 : Eigen::Translation3d(translation) * rotation.normalized() *
                                                       Eigen::Scaling(scale));
             nodes.push_back(node.parent ? nodes[node.parent.value_or(0)] * local : local);
         }
-        for (const Joint& joint : rig.joints) joints.push_back(nodes[joint.node] * widen(joint.inverse_bind));
+        for (const Joint& joint : rig.joints) joints.push_back(nodes[joint.node] * to_eigen(joint.inverse_bind));
         for (const Channel& channel : clip.channels) {
             if (channel.property != Channel::Property::morph_weights) continue;
             const auto [from, to, share] = keys_of(channel, time);
@@ -185,7 +185,7 @@ std::vector<Vec3> pose_slowly(const Model& model, std::size_t clip, double time)
         double total = 0;
         for (const auto& [joint, weight] :
              Span(rig.influences).subspan(i * rig.influences_per_vertex, rig.influences_per_vertex)) {
-            if (weight != 0) sum += skeleton.joints[joint] * widen(points[i]) * weight;
+            if (weight != 0) sum += skeleton.joints[joint] * to_eigen(points[i]) * weight;
             total += weight;
         }
         const Eigen::Vector3f mean = (sum / total).cast<float>();

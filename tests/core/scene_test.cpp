@@ -8,7 +8,6 @@ namespace {
 
 TETRAY_SUITE_ON_EACH_DEVICE(Edits);
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 std::vector<Vec3> repeated(Span<const Vec3> vertices, int times) {
     std::vector<Vec3> all;

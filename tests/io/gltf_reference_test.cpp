@@ -11,7 +11,7 @@ namespace tetray::test {
 namespace {
 
 /// As a fraction of the bounding radius. It covers whether a loader renormalises quantised weights.
-constexpr float tolerance = 2e-4F;
+constexpr float reference_tolerance = 2e-4F;
 
 Vec3 vector_at(const nlohmann::json& numbers, std::size_t first = 0) {
     return {numbers[first], numbers[first + 1], numbers[first + 2]};
@@ -34,7 +34,7 @@ void expect_match(const Device& device, const std::filesystem::path& assets,
         const nlohmann::json& t = reference["t"][ray];
         ASSERT_EQ(static_cast<bool>(hits[ray]), !t.is_null()) << "ray " << ray;
         if (t.is_null()) continue;
-        ASSERT_NEAR(hits[ray].t, t.get<float>(), tolerance * radius) << "ray " << ray;
+        ASSERT_NEAR(hits[ray].t, t.get<float>(), reference_tolerance * radius) << "ray " << ray;
     }
 }
 

@@ -18,7 +18,7 @@ std::array<Vec3d, 6> points_at(Vec3d place) {
             place + Vec3d{-7.31, 1.5, 3.07}, place + Vec3d{2.22, 18.9, -4.63}, zero};
 }
 
-constexpr std::array<std::array<int, 3>, 3> faces{{{3, 4, 0}, {0, 1, 2}, {4, 2, 1}}};
+constexpr std::array<std::array<int, 3>, 3> placed_faces{{{3, 4, 0}, {0, 1, 2}, {4, 2, 1}}};
 
 std::string text_of(Vec3d v, std::string_view separator = " ") {
     return fmt::format("{1:.6f}{0}{2:.6f}{0}{3:.6f}", separator, v.x, v.y, v.z);
@@ -30,7 +30,7 @@ std::string obj_at(Vec3d place) {
     return text + "usemtl a\nf 4 5 1\ng other\nusemtl b\nf -6 -5 -4 -3\nl 1 6\nusemtl a\nf 5 3 2\n";
 }
 
-std::string ply_header(std::string_view format, std::string_view type) {
+std::string origin_ply_header(std::string_view format, std::string_view type) {
     return fmt::format(
         "ply\nformat {0} 1.0\nelement vertex 6\nproperty uchar quality\nproperty {1} y\nproperty {1} x\n"
         "property {1} z\nelement face 3\nproperty list uchar uchar vertex_indices\nend_header\n",
@@ -38,15 +38,15 @@ std::string ply_header(std::string_view format, std::string_view type) {
 }
 
 std::string text_ply_at(Vec3d place) {
-    std::string text = ply_header("ascii", "float");
+    std::string text = origin_ply_header("ascii", "float");
     for (const auto [x, y, z] : points_at(place)) text += fmt::format("7 {}\n", text_of({y, x, z}));
-    for (const auto [a, b, c] : faces) text += fmt::format("3 {} {} {}\n", a, b, c);
+    for (const auto [a, b, c] : placed_faces) text += fmt::format("3 {} {} {}\n", a, b, c);
     return text;
 }
 
 template <class T>
 std::string binary_ply_at(Vec3d place, std::string_view format, std::string_view type, double scale = 1) {
-    std::string bytes = ply_header(format, type);
+    std::string bytes = origin_ply_header(format, type);
     for (const auto [x, y, z] : points_at(place)) {
         bytes += '\7';
         for (const double value : {y * scale, x * scale, z * scale}) {
@@ -56,13 +56,13 @@ std::string binary_ply_at(Vec3d place, std::string_view format, std::string_view
             bytes += number;
         }
     }
-    for (const auto& face : faces) bytes.append("\3").append(face.begin(), face.end());
+    for (const auto& face : placed_faces) bytes.append("\3").append(face.begin(), face.end());
     return bytes;
 }
 
 std::string text_stl_at(Vec3d place) {
     std::string text;
-    for (const auto& face : faces) {
+    for (const auto& face : placed_faces) {
         text += "solid scan\nfacet normal 0 0 1\nouter loop\n";
         for (const int vertex : face) text += fmt::format("\tvertex {}\n", text_of(points_at(place)[vertex]));
         text += "endloop\nendfacet\nendsolid scan\n";

@@ -2,6 +2,7 @@
 # clang-tidy and editors, and their find_package finds this build's own targets.
 file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/tetray-config.cmake "")
 file(WRITE ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/tetray-config-version.cmake "set(PACKAGE_VERSION_COMPATIBLE TRUE)")
+set(CMAKE_UNITY_BUILD OFF)
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples EXCLUDE_FROM_ALL)
 
 if(NOT TETRAY_INSTALL)

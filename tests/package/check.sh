@@ -48,6 +48,13 @@ ExamplesRun() {
     # Three trunks of radius 0.2 stand at x = 0, 5 and 10. The ray starts at -5, and the point is 3 above a tip.
     project/queries-cpp | diff - <(printf '%s\n' 'first hit: tree 0 at 4.80' 'crossings: 6' \
         'without tree 0: tree 1 at 9.80' 'closest point: tree 2 at 3.00' 'path through wood: 1.20')
+
+    [[ -x project/cuda/rain-cuda ]] || return 0
+    if "$prefix/bin/tetray" devices | grep --quiet --ignore-case '^cuda.*not available'; then
+        echo "Skipped running rain-cuda, for want of a GPU."
+    else
+        project/cuda/rain-cuda | awk '{ caught[NR] = $4 } END { exit !(caught[1] > 1000 && caught[1] == caught[2]) }'
+    fi
 }
 
 ServesCAlone() {

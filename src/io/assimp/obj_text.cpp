@@ -134,7 +134,7 @@ ObjText read_obj_text(std::string_view file, Purpose purpose) {
         }
         joined.clear();
     }
-    const Topology& topology = scanner.obj.topology;
+    const FileTopology& topology = scanner.obj.topology;
     if (topology.triangle_count == 0) fail("the scene has no triangles");
     if (scanner.highest_vertex > topology.vertex_count) {
         fail("a face uses vertex {}, but there are only {}", scanner.highest_vertex, topology.vertex_count);

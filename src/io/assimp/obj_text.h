@@ -13,7 +13,7 @@ namespace tetray::assimp {
 struct ObjText {
     /// Only vertices, faces and `usemtl`, a line each. With objects and groups, assimp would reorder faces.
     std::string text;
-    Topology topology;
+    FileTopology topology;
     std::vector<std::string> libraries;  ///< What follows each `mtllib`.
     std::vector<Vec3d> positions;
 

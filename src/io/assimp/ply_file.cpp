@@ -21,7 +21,7 @@ struct Type {
     Kind kind = Kind::real;
 };
 
-struct Property {
+struct PlyProperty {
     std::size_t length_bytes = 0;  ///< Zero unless it is a list.
     Type type;
     bool is_corner_uvs = false;
@@ -31,7 +31,7 @@ struct Property {
 struct Element {
     std::string_view name;
     std::size_t count = 0;
-    std::vector<Property> properties;
+    std::vector<PlyProperty> properties;
 };
 
 Type type_named(std::string_view type) {
@@ -103,7 +103,7 @@ bool take_text(std::string_view& body, const Element& element, PlyFile& ply) {
     std::string_view line;
     while (line.empty() && !body.empty()) line = trim(take_line(body));
     ply.bytes.append(line).append("\n");
-    for (const Property& property : element.properties) {
+    for (const PlyProperty& property : element.properties) {
         const auto length = property.length_bytes == 0 ? 1 : to_number<std::size_t>(take_word(line));
         if (!length) return false;
         for (std::size_t i = 0; i < *length; ++i) {

@@ -63,8 +63,8 @@ std::string read_libraries(Span<const std::string> lines, SideFiles& files, std:
 }
 
 /// Checks the indices, which assimp's triangulation trusts.
-Topology read_topology(const aiScene& scene, Purpose purpose) {
-    Topology topology;
+FileTopology read_topology(const aiScene& scene, Purpose purpose) {
+    FileTopology topology;
     for (const aiMesh* mesh : Span(scene.mMeshes, scene.mNumMeshes)) {
         topology.vertex_count += mesh->mNumVertices;
         for (const aiFace& face : Span(mesh->mFaces, mesh->mNumFaces)) {

@@ -13,7 +13,7 @@ struct Step {
     float pitch;  ///< Degrees; positive points the digits down.
 };
 
-struct Stance {
+struct Attitude {
     Vec3 offset;
     std::array<Vec3, upper_arm> turns;  ///< Of each bone of the trunk: degrees about x, y and z.
     std::array<Step, 2> hands, feet;    ///< Left, then right.
@@ -25,7 +25,7 @@ float swell(float start, float end, float phase) {
     return smoothstep(start, middle, phase) * smoothstep(end, middle, phase);
 }
 
-Stance hop(float phase) {
+Attitude hop(float phase) {
     const float flight = swell(0.18F, 0.86F, phase);
     const float crouch = swell(0, 0.3F, phase) + swell(0.72F, 1, phase);
     const float pitch = 22 * swell(0.5F, 0.92F, phase) - 20 * swell(0.14F, 0.56F, phase);
@@ -41,7 +41,7 @@ Stance hop(float phase) {
 }
 
 /// Diagonal limbs move together, and the trunk snakes between them.
-Stance walk(float phase) {
+Attitude walk(float phase) {
     const auto step = [phase](float lag, float stride, float middle) {
         const float own = std::fmod(phase + lag, 1.0F);
         const float lift = swell(0, 0.5F, own);
@@ -65,7 +65,7 @@ glm::dquat from_degrees(Vec3 angles) {
 /// A stance as the place and the rotation of each bone, in the model's space.
 class Skeleton {
 public:
-    explicit Skeleton(const Stance& stance) {
+    explicit Skeleton(const Attitude& stance) {
         places_[pelvis] = to_glm(pivots[pelvis].position + stance.offset);
         rotations_[pelvis] = from_degrees(stance.turns[pelvis]);
         for (std::uint32_t bone = spine; bone < upper_arm; ++bone) {
@@ -131,7 +131,7 @@ private:
     std::array<glm::dquat, bone_count> rotations_;
 };
 
-Clip record(const char* name, float duration, Stance (*gait)(float phase)) {
+Clip record(const char* name, float duration, Attitude (*gait)(float phase)) {
     constexpr int intervals = 32;
     Clip clip{.name = name};
     for (std::uint32_t bone = 0; bone < bone_count; ++bone)

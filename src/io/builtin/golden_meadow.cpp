@@ -11,8 +11,8 @@ namespace {
 
 using builtin::Random;
 
-constexpr float half_width = 55;
-constexpr Vec3 eye{0, 2.1F, -53};
+constexpr float golden_half_width = 55;
+constexpr Vec3 golden_eye{0, 2.1F, -53};
 
 /// A copy that the picture is composed around.
 struct Mark {
@@ -22,7 +22,7 @@ struct Mark {
     float scale;
 
     Transform transform() const {
-        return Transform::place({eye.x + left, 0, eye.z + ahead}, {0, heading, 0}, Vec3{1, 1, 1} * scale);
+        return Transform::place({golden_eye.x + left, 0, golden_eye.z + ahead}, {0, heading, 0}, Vec3{1, 1, 1} * scale);
     }
 };
 
@@ -36,7 +36,7 @@ constexpr std::array<Mark, 4> creature_marks{
 
 /// A clearing that opens from the camera toward the mountains, and lets the sun in.
 bool is_in_glade(Vec3 position) {
-    const Vec3 offset = position - eye;
+    const Vec3 offset = position - golden_eye;
     return offset.z < 30 ? abs(offset.x - 4) < 18 : offset.z < 72 && abs(offset.x - 0.2F * offset.z) < 13;
 }
 
@@ -47,7 +47,7 @@ void arrange(std::vector<Transform>& transforms, Span<const Mark> marks, float s
     for (Transform& transform : transforms) {
         Vec3 position = transform.translation();
         while (is_in_the_way(position)) {
-            position = Vec3{random.uniform(-1, 1), 0, random.uniform(-1, 1)} * half_width;
+            position = Vec3{random.uniform(-1, 1), 0, random.uniform(-1, 1)} * golden_half_width;
         }
         const float heading = random.uniform(0, 360);
         transform =
@@ -97,18 +97,18 @@ SceneDescription golden_meadow() {
     Random random(5);
     arrange(trees.transforms, tree_marks, 1, random, is_in_glade);
     arrange(creatures.transforms, creature_marks, 0.65F, random,
-            [](Vec3 position) { return length(position - eye) < 25 || is_in_glade(position); });
+            [](Vec3 position) { return length(position - golden_eye) < 25 || is_in_glade(position); });
     grass.wind = Wind{.sway = 0.35F, .frequency = 0.7F, .gust_length = 18, .seed = 1};
     trees.wind = Wind{.sway = 0.05F, .frequency = 0.25F, .gust_length = 18, .seed = 2};
     creatures.wind = Wind{.sway = 0.14F, .frequency = 0.8F, .lean = 0, .gustiness = 0.3F, .seed = 3};
 
-    scene.camera = Camera{.eye = eye, .target = eye + Vec3{0, 0.04F, 1}, .fov = 42};
+    scene.camera = Camera{.eye = golden_eye, .target = golden_eye + Vec3{0, 0.04F, 1}, .fov = 42};
     scene.lidars = {
         {.poses = {{.position = {0, 2, 0}}}, .beams = even_beams(128, -22.5F, 22.5F), .max_range = 120}};
     scene.lighting = evening();
     scene.lighting.tints = pick_tints(grass, trees, creatures, random);
     ObjectDescription& ground = scene.objects.emplace_back();
-    ground.model = std::make_shared<const Model>(builtin::terrain(half_width));
+    ground.model = std::make_shared<const Model>(builtin::terrain(golden_half_width));
     ground.transforms.emplace_back();
     return scene;
 }

@@ -100,7 +100,7 @@ Entry read_entry(const TomlTable& table, std::uint32_t index, Wind wind) {
                 .spin = read_or_zero(table, "spin"),
                 .orientation = read_orientation(table)};
     if (const auto scatter = table.table("scatter")) entry.scatter = read_scatter(*scatter, index);
-    wind.sway = static_cast<float>(table.number("sway", fraction).value_or(0));
+    wind.sway = static_cast<float>(table.number("sway", zero_to_one).value_or(0));
     wind.seed = hash(wind.seed, entry.scatter ? entry.scatter->seed : index);
     if (wind.sway > 0) entry.wind = wind;
     return entry;

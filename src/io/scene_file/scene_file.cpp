@@ -74,9 +74,9 @@ Wind read_wind(const TomlTable& table) {
         table.fail_at("direction", "the wind's direction is parallel to its up, so it would bend nothing");
     }
     read_into(wind.frequency, table, "frequency", not_negative);
-    read_into(wind.lean, table, "lean", fraction);
+    read_into(wind.lean, table, "lean", zero_to_one);
     read_into(wind.ripple, table, "ripple", ripple_limits);
-    read_into(wind.gustiness, table, "gustiness", fraction);
+    read_into(wind.gustiness, table, "gustiness", zero_to_one);
     read_into(wind.gust_length, table, "gust_length", positive);
     read_into(wind.gust_period, table, "gust_period", positive);
     read_into(wind.seed, table, "seed", seed_limits);

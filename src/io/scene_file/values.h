@@ -15,7 +15,7 @@ static_assert(static_cast<float>(largest_number) == max_coordinate);
 inline constexpr Limits any_coordinate{-largest_number, largest_number};
 inline constexpr Limits not_negative{0, largest_number};
 inline constexpr Limits positive{1 / largest_number, largest_number};
-inline constexpr Limits fraction{0, 1};
+inline constexpr Limits zero_to_one{0, 1};
 
 inline std::optional<Vec3d> read_precise_vector(const TomlTable& table, std::string_view key,
                                                 Limits limits = any_coordinate,

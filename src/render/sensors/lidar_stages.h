@@ -55,9 +55,9 @@ struct FirePulses {
             for (std::uint32_t k = 0; k < lidar.subrays(); ++k) rays[k] = idle_ray();
             return;
         }
-        const Stance stance = stance_at(lidar.legs, shot.time);
-        const Vec3 aim = lidar.direction(shot.pixel), axis = stance.to_world(aim);
-        Ray ray{to_float(stance.position - origin),
+        const Attitude attitude = attitude_at(lidar.legs, shot.time);
+        const Vec3 aim = lidar.direction(shot.pixel), axis = attitude.to_world(aim);
+        Ray ray{to_float(attitude.position - origin),
                 axis,
                 lidar.min_range,
                 lidar.max_range,
@@ -66,7 +66,7 @@ struct FirePulses {
         rays[0] = ray;
         if (lidar.footprint.empty()) return;
         const Vec3 left =
-            aim.x == 0 && aim.y == 0 ? stance.left : stance.to_world(normalize({-aim.y, aim.x, 0}));
+            aim.x == 0 && aim.y == 0 ? attitude.left : attitude.to_world(normalize({-aim.y, aim.x, 0}));
         const Vec3 up = cross(axis, left);
         for (std::size_t k = 0; k < lidar.footprint.size(); ++k) {
             const Vec3 direction = axis + left * lidar.footprint[k].x + up * lidar.footprint[k].y;

@@ -61,9 +61,9 @@ struct LidarView {
 
     TETRAY_HD Vec3d point(Pixel pixel, float range, PointFrame frame) const {
         if (frame == PointFrame::sensor) return to_double(direction(pixel)) * range;
-        const Stance stance = stance_at(legs, time(pixel));
-        const Vec3d world = stance.position + to_double(stance.to_world(direction(pixel))) * range;
-        return frame == PointFrame::world ? world : stance_at(legs, timing.start).to_sensor(world);
+        const Attitude attitude = attitude_at(legs, time(pixel));
+        const Vec3d world = attitude.position + to_double(attitude.to_world(direction(pixel))) * range;
+        return frame == PointFrame::world ? world : attitude_at(legs, timing.start).to_sensor(world);
     }
 };
 

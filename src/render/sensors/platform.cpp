@@ -15,7 +15,7 @@ void check_in_range(std::string_view name, Vec3d v) {
          max_coordinate);
 }
 
-Stance stance_of(const SensorPose& pose) {
+Attitude stance_of(const SensorPose& pose) {
     check_in_range("the lidar's position", pose.position);
     check_direction("the lidar's forward", pose.forward);
     check_direction("the lidar's up", pose.up);
@@ -23,16 +23,16 @@ Stance stance_of(const SensorPose& pose) {
     return {pose.position, axes.forward, -axes.right, axes.up};
 }
 
-Transform rotation_of(const Stance& stance) {
-    const auto row = [&](int i) { return Vec4{stance.forward[i], stance.left[i], stance.up[i], 0}; };
+Transform rotation_of(const Attitude& attitude) {
+    const auto row = [&](int i) { return Vec4{attitude.forward[i], attitude.left[i], attitude.up[i], 0}; };
     return {{row(0), row(1), row(2)}};
 }
 
 Leg leg_between(const SensorPose& from, const SensorPose& to, double clock) {
-    const Stance stance = stance_of(from);
-    const RigidSpan span(rotation_of(stance), rotation_of(stance_of(to)));
+    const Attitude attitude = stance_of(from);
+    const RigidSpan span(rotation_of(attitude), rotation_of(stance_of(to)));
     const double seconds = to.time - from.time;
-    return {from.time - clock, stance, (to.position - from.position) / seconds, span.axis,
+    return {from.time - clock, attitude, (to.position - from.position) / seconds, span.axis,
             span.half_angle / std::numbers::pi / seconds};
 }
 

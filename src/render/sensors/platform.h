@@ -19,7 +19,7 @@ TETRAY_HD Vec2 on_circle(double turns) {
 }
 
 /// A sensor's place and axes in the world.
-struct Stance {
+struct Attitude {
     Vec3d position;
     Vec3 forward, left, up;
 
@@ -33,24 +33,24 @@ struct Stance {
 /// A stretch of even, rigid motion. Times are seconds after `ScanOptions::time`.
 struct Leg {
     double time;
-    Stance stance;  ///< At that time.
+    Attitude attitude;  ///< At that time.
     Vec3d velocity;
     Vec3 axis;
     double turns_per_second;
 
-    TETRAY_HD Stance at(double later) const {
-        Stance moved = stance;
+    TETRAY_HD Attitude at(double later) const {
+        Attitude moved = attitude;
         moved.position += velocity * (later - time);
         if (turns_per_second == 0) return moved;
         const Vec2 turn = on_circle(turns_per_second * (later - time));
         const auto turned = [&](Vec3 v) {
             return v * turn.x + cross(axis, v) * turn.y + axis * (dot(axis, v) * (1 - turn.x));
         };
-        return {moved.position, turned(stance.forward), turned(stance.left), turned(stance.up)};
+        return {moved.position, turned(attitude.forward), turned(attitude.left), turned(attitude.up)};
     }
 };
 
-TETRAY_HD Stance stance_at(Span<const Leg> legs, double time) {
+TETRAY_HD Attitude attitude_at(Span<const Leg> legs, double time) {
     return legs[section_of(legs, time, [](const Leg& leg) { return leg.time; })].at(time);
 }
 

@@ -10,9 +10,8 @@ namespace {
 void check_within(const Sweep& sweep, double duration) {
     if (duration == 0 || sweep.last_time() <= duration + time_slack(duration)) return;
     fail(
-        "the lidar's last pulse fires at {:.7g} s, but the frame's duration is {} s; commit a longer one, or "
-        "one "
-        "of 0 for a frozen scene",
+        "the lidar's last pulse fires at {:.7g} s, but the frame's duration is {} s; commit a longer one, "
+"or one of 0 for a frozen scene",
         sweep.last_time(), duration);
 }
 

@@ -104,7 +104,7 @@ void Scanner::trace(const Snapshot& scene, Span<const std::uint32_t> lidars, con
 
         backend.for_each(pulses, FirePulses{batch, scene.origin()});
         scene.intersect(batch.rays.first(rays), batch.hits.first(rays));
-        if (materials) scene.surfaces(batch.hits.first(rays), batch.points.first(rays));
+        if (materials) scene.surfaces(batch.hits.first(rays), batch.points.first(rays), Shading::flat);
         backend.for_each(pulses, ReceivePulses{batch, materials ? *materials : MaterialsView{}, slots_});
         batch.first_pulse += pulses;
         batch.first_ray += rays;

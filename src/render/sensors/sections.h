@@ -8,7 +8,6 @@
 
 namespace tetray {
 
-inline constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 /// The last item whose `start` is at most `number`. The starts ascend, from at most that.
 template <class Item, class Number, class Start>

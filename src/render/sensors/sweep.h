@@ -23,7 +23,7 @@ public:
     /// Its spans are on the host.
     LidarView view() const;
 
-    Vec3d position() const { return stance_at(legs_, timing_.start).position; }
+    Vec3d position() const { return attitude_at(legs_, timing_.start).position; }
 
     std::size_t rays() const { return lidar_->rows() * lidar_->row_size() * view().subrays(); }
 
