@@ -1,4 +1,5 @@
-// Lets rain fall on a swaying tree: once as a batch of rays that a kernel wrote, and once from inside a kernel.
+// Lets rain fall on a swaying tree: once as a batch of rays that a kernel wrote, and once from inside a
+// kernel.
 #include <tetray/scene.h>
 
 #include <algorithm>

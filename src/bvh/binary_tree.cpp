@@ -217,10 +217,11 @@ class Builder {
 public:
     Builder(Span<const Box> boxes, const LeafRule& rule)
         : rule_(rule), size_(boxes.size()), primitives_(std::make_unique_for_overwrite<Bounds[]>(2 * size_)) {
-        tbb::parallel_for(tbb::blocked_range<std::uint32_t>(0, size_, boxes_per_chunk), [&](const auto& range) {
-            for (std::uint32_t i = range.begin(); i != range.end(); ++i)
-                primitives_[i] = to_primitive(boxes[i], i);
-        });
+        tbb::parallel_for(tbb::blocked_range<std::uint32_t>(0, size_, boxes_per_chunk),
+                          [&](const auto& range) {
+                              for (std::uint32_t i = range.begin(); i != range.end(); ++i)
+                                  primitives_[i] = to_primitive(boxes[i], i);
+                          });
         tree_.nodes = std::make_unique_for_overwrite<BinaryNode[]>(2 * size_);
         tree_.primitives.resize(size_);
     }

@@ -23,7 +23,7 @@ struct GradientView {
     template <class Vertices>
     TETRAY_HD void accumulate(const Vertices& posed_vertices, std::uint32_t vertex, float share,
                               std::array<Packed, 3>& images) const {
- const Packed center = posed_vertices.packed(vertex);
+        const Packed center = posed_vertices.packed(vertex);
         for (std::uint32_t i = starts[vertex]; i < starts[vertex + 1]; ++i) {
             const Packed edge = (posed_vertices.packed(terms[i].neighbor) - center) * share;
             images[0] += edge * terms[i].weight.x;

@@ -73,7 +73,8 @@ struct PosedVertices {
     TETRAY_HD Packed packed(std::uint32_t vertex) const {
         const std::size_t place = std::size_t{vertex} * stride;
         if (fraction == 0) return load_packed(first, place);
-        return between_keys(load_packed(first, place), load_packed(first, place + 1), Packed{fraction, fraction, fraction});
+        return between_keys(load_packed(first, place), load_packed(first, place + 1),
+                            Packed{fraction, fraction, fraction});
     }
 
     TETRAY_HD std::array<Vec3, cluster_size> of(const Cluster& leaf) const {

@@ -38,7 +38,8 @@ struct FindSurfaces {
         const float phase = phase_of(hit.time, scene.inverse_duration);
         const InverseTransform to_object = scene.to_object_at(hit.instance, phase);
         const Transform to_world = to_object.forward();
-        const Moment moment{instance, motion, identity.poser, instance.vertices_at(phase), shading == Shading::smooth && !motion.rest.normals.empty()};
+        const Moment moment{instance, motion, identity.poser, instance.vertices_at(phase),
+                            shading == Shading::smooth && !motion.rest.normals.empty()};
         const PosedTriangle posed =
             instance.geometry->is_cage ? pose_cage_triangle(moment, hit) : pose_mesh_triangle(moment, hit);
         const auto& [a, b, c] = posed.corners;

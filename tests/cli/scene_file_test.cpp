@@ -177,7 +177,8 @@ TEST(SceneFile, ErrorsGiveTheLineTheKeyAndTheLimit) {
         {object + "clip = 2", "whole number from 0 to 1"},
         {object + "clip = true", "must be a name, an index or false"},
         {"object = { model = 'square.gltf', clip = 0 }", "has no clips"}};
-    for (const auto& [text, message] : cases) EXPECT_THAT([&] { read_scene_text(text); }, fails_with(message)) << text;
+    for (const auto& [text, message] : cases)
+        EXPECT_THAT([&] { read_scene_text(text); }, fails_with(message)) << text;
 }
 
 TEST(AnimatedScene, LoadsEachFileOnceAndBakesItOncePerSetOfOptions) {

@@ -10,7 +10,6 @@ namespace {
 
 TETRAY_SUITE_ON_EACH_DEVICE(Points);
 
-
 template <class Result>
 std::vector<Result> ask(const Scene& scene, void (Queries::*query)(const Probes&, Span<Result>) const,
                         const Probes& probes) {
@@ -156,10 +155,16 @@ TEST_P(Points, RadiusMaskTiesAndBadPoints) {
     cubes.set_masks(std::vector<std::uint32_t>{1, 2, 4});
     cubes[2].remove();
     scene.commit();
-    const std::vector<Probe> probes{
-        {{2, 0, 0}},      {{2, 0, 0}, 1},   {{2, 0, 0}, 0.99F}, {{0, 0, 0}, infinity, 0, 2},
-        {{8, 0, 0}},      {{not_a_number, 0, 0}},    {{0, infinity, 0}}, {{2, 0, 0}, -2},
-        {{2, 0, 0}, not_a_number}, {{0, 0, 0}, 0.5F}};
+    const std::vector<Probe> probes{{{2, 0, 0}},
+                                    {{2, 0, 0}, 1},
+                                    {{2, 0, 0}, 0.99F},
+                                    {{0, 0, 0}, infinity, 0, 2},
+                                    {{8, 0, 0}},
+                                    {{not_a_number, 0, 0}},
+                                    {{0, infinity, 0}},
+                                    {{2, 0, 0}, -2},
+                                    {{2, 0, 0}, not_a_number},
+                                    {{0, 0, 0}, 0.5F}};
     EXPECT_THAT(
         ask(scene, &Queries::signed_distances, probes),
         testing::ElementsAre(1, 1, infinity, 3, 3, infinity, infinity, infinity, infinity, -infinity));

@@ -13,7 +13,6 @@ namespace {
 
 TETRAY_SUITE_ON_EACH_DEVICE(Query);
 
-
 TEST_P(Query, TIsInLengthsOfTheDirection) {
     for (const Form form : all_forms) {
         const Posed posed = pose_as(form, device(), cube(2));

@@ -61,7 +61,8 @@ struct Skeleton {
                                                       Eigen::Scaling(scale));
             nodes.push_back(node.parent ? nodes[node.parent.value_or(0)] * local : local);
         }
-        for (const Joint& joint : rig.joints) joints.push_back(nodes[joint.node] * to_eigen(joint.inverse_bind));
+        for (const Joint& joint : rig.joints)
+            joints.push_back(nodes[joint.node] * to_eigen(joint.inverse_bind));
         for (const Channel& channel : clip.channels) {
             if (channel.property != Channel::Property::morph_weights) continue;
             const auto [from, to, share] = keys_of(channel, time);

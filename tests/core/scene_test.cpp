@@ -8,7 +8,6 @@ namespace {
 
 TETRAY_SUITE_ON_EACH_DEVICE(Edits);
 
-
 std::vector<Vec3> repeated(Span<const Vec3> vertices, int times) {
     std::vector<Vec3> all;
     for (int i = 0; i < times; ++i) all.insert(all.end(), vertices.begin(), vertices.end());

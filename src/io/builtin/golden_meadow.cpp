@@ -22,7 +22,8 @@ struct Mark {
     float scale;
 
     Transform transform() const {
-        return Transform::place({golden_eye.x + left, 0, golden_eye.z + ahead}, {0, heading, 0}, Vec3{1, 1, 1} * scale);
+        return Transform::place({golden_eye.x + left, 0, golden_eye.z + ahead}, {0, heading, 0},
+                                Vec3{1, 1, 1} * scale);
     }
 };
 

@@ -11,7 +11,7 @@ void check_within(const Sweep& sweep, double duration) {
     if (duration == 0 || sweep.last_time() <= duration + time_slack(duration)) return;
     fail(
         "the lidar's last pulse fires at {:.7g} s, but the frame's duration is {} s; commit a longer one, "
-"or one of 0 for a frozen scene",
+        "or one of 0 for a frozen scene",
         sweep.last_time(), duration);
 }
 

@@ -8,7 +8,6 @@
 
 namespace tetray {
 
-
 /// The last item whose `start` is at most `number`. The starts ascend, from at most that.
 template <class Item, class Number, class Start>
 TETRAY_HD std::size_t section_of(Span<const Item> items, Number number, const Start& start) {
