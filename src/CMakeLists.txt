@@ -61,6 +61,8 @@ add_library(tetray_core
     scene/traversable.cpp)
 add_library(tetray::core ALIAS tetray_core)
 tetray_configure(tetray_core)
+# The public headers use std::array in functions that kernels may call.
+target_compile_options(tetray_core INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--expt-relaxed-constexpr>)
 target_link_libraries(tetray_core PRIVATE Eigen3::Eigen glm::glm-header-only hwy::hwy meshoptimizer::meshoptimizer
     nanoflann::nanoflann)
 
@@ -84,7 +86,8 @@ function(tetray_add_cpu_kernels name)
     target_sources(tetray_core PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(TETRAY_WIDE_KERNELS AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_definitions(tetray_core PRIVATE TETRAY_WIDE_KERNELS)
     tetray_add_cpu_kernels(baseline -march=x86-64)
     tetray_add_cpu_kernels(avx2 -march=x86-64-v3 -maes -mpclmul)
     tetray_add_cpu_kernels(avx512 -march=x86-64-v4 -maes -mpclmul -mprefer-vector-width=256)

@@ -9,11 +9,11 @@ python=.pixi/envs/default/bin/python
 
 if [[ $1 == format ]]; then
     $python -m ruff format --quiet
-    sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format -i
+    sources '*.h' '*.c' '*.cpp' '*.cuh' '*.cu' | xargs clang-format -i
     exit
 fi
 
-sources '*.h' '*.cpp' '*.cuh' '*.cu' | xargs clang-format --dry-run --Werror
+sources '*.h' '*.c' '*.cpp' '*.cuh' '*.cu' | xargs clang-format --dry-run --Werror
 
 $python -m ruff format --check --quiet
 $python -m ruff check --quiet
@@ -32,7 +32,10 @@ if ((status)); then
     exit 1
 fi
 
-sources '*.cpp' | xargs --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
+# It takes files as the build does, ten at a time.
+grep --only-matching --perl-regexp '"file": "\K.*\.(c|cpp|cxx)(?=",?$)' build/compile_commands.json |
+    grep --invert-match /.pixi/ | sort --unique |
+    xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 clang-tidy --quiet -p build
 
 # clang cannot read nvcc's command lines, so CUDA files get one of their own.
 nvcc=$(sed --quiet 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' build/CMakeCache.txt)

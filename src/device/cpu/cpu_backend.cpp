@@ -19,7 +19,7 @@ namespace tetray {
 namespace {
 
 const cpu::Kernels& best_kernels() {
-#if HWY_ARCH_X86_64
+#ifdef TETRAY_WIDE_KERNELS
     const std::int64_t supported = hwy::SupportedTargets();
     for (const cpu::Kernels* kernels : {&cpu::avx512_kernels, &cpu::avx2_kernels}) {
         if ((supported & kernels->highway_target) != 0) return *kernels;
