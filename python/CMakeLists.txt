@@ -14,6 +14,11 @@ if(NOT nanobind_FOUND)
 endif()
 message(STATUS "Tetray Python package: ON")
 
+# Debian's Python keeps one header outside its own folder, where a compiler with a sysroot does not look.
+if(Python_INCLUDE_DIRS MATCHES "^/usr/include/")
+    add_compile_options(-idirafter/usr/include)
+endif()
+
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tetray)
 nanobind_add_module(tetray_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN tetray
     src/arrays.cpp src/batches.cpp src/copies.cpp src/models.cpp src/module.cpp src/queries.cpp src/records.cpp
