@@ -20,7 +20,7 @@ $python -m ruff check --quiet
 $python -m mypy --no-error-summary build/python/tetray examples/python
 
 # A folder includes only itself and the folders before it.
-layers=(core geometry bvh animation cage bake trace device scene render io)
+layers=(core geometry bvh animation cage bake trace device scene render io c)
 status=0
 for ((i = 0; i < ${#layers[@]} - 1; ++i)); do
     later=$(IFS='|' && echo "${layers[*]:i+1}")
