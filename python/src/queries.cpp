@@ -107,7 +107,10 @@ Block velocities(Source& source, const Hits& hits) {
 
 Surfaces surfaces(Source& scene, const Hits& hits) {
     HeldSnapshot frame(scene.current());
-    Answers points = examine<SurfacePoint>(frame, hits, [](const Snapshot& own, Span<const Hit> some, Span<SurfacePoint> found) { own.surfaces(some, found); });
+    Answers points = examine<SurfacePoint>(
+        frame, hits, [](const Snapshot& own, Span<const Hit> some, Span<SurfacePoint> found) {
+            own.surfaces(some, found);
+        });
     return {std::move(points.block), points.origin,
             frame.snapshot.duration() > 0 ? std::optional(velocities(frame, hits)) : std::nullopt};
 }
