@@ -12,6 +12,7 @@ Bake a model, add copies of it to a scene, commit, and query::
 Every position is in the world. Results are in the library, and on the device, of the arguments.
 """
 
+from tetray import _preload  # noqa: F401
 from tetray._arrays import Array as Array
 from tetray._arrays import ArrayLike as ArrayLike
 from tetray._core import *  # noqa: F403
