@@ -28,7 +28,7 @@ class CallersFilter : ContactFilter {
 public:
     CallersFilter(const SceneFrame& frame, const Filter& filter) : ContactFilter{ask}, filter_(filter) {
         if (filter && !frame.device().backend().is_host())
-            fail("a filter needs a scene on the CPU; on CUDA, use masks or a CudaTraversable");
+            fail("a filter needs a scene on the CPU; on CUDA, use masks, or sieve all hits");
     }
 
     const ContactFilter* get() const { return filter_ ? this : nullptr; }

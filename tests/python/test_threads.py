@@ -85,7 +85,8 @@ def test_a_scene_is_usable_after_ctrl_c_in_a_commit_that_bakes():
     run("""
         model = stem(300, 300)
         scene.add(tetray.bake(model), tetray.place((9, 0, 0)))
-        assert is_interrupted(scene.commit)
+        # With many cores the commit may end first, and then the pause takes the signal.
+        assert is_interrupted(lambda: (scene.commit(), signal.pause()))
         assert abs(scene.intersect((9, 1, 0), (1, 0, 0)).t - 0.4) < 1e-3
         # The process then ends while this goes on.
         assert is_interrupted(lambda: tetray.bake(model, deform="cage", cage_resolution=(99, 99, 99)))

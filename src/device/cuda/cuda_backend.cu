@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <mutex>
+#include <utility>
 
 #include "core/fail.h"
 #include "device/backends.h"
@@ -25,24 +27,51 @@ using cuda::stream;
 
 constexpr int least_compute_capability = 75;
 
-/// Freed memory up to this size stays in the pool, so that a frame's scratch arrays cost no system call.
-constexpr std::uint64_t pool_reserve = 256 << 20;
-
 /// Shared by all devices and never destroyed, since memory may outlive any of them.
-cudaMemPool_t memory_pool() {
-    static const cudaMemPool_t pool = [] {
+class MemoryPool {
+public:
+    static MemoryPool& only() {
+        static auto* const pool = new MemoryPool;
+        return *pool;
+    }
+
+    /// Only this thread's stream may use the memory, until that has been waited for.
+    std::shared_ptr<void> allocate(std::size_t bytes) {
+        if (bytes == 0) return nullptr;
+        void* memory = nullptr;
+        const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream());
+        if (status != cudaSuccess) check(status, fmt::format("allocate {} bytes", bytes).c_str());
+        count(bytes);
+        return {memory, [this, bytes](void* block) {
+                    cudaFreeAsync(block, stream());
+                    count(-bytes);
+                }};
+    }
+
+private:
+    /// About this much freed memory stays in the pool, so that a frame's scratch arrays cost no system call.
+    static constexpr std::uint64_t reserve = 512 << 20;
+    static constexpr std::uint64_t step = reserve / 8;
+
+    MemoryPool() {
         cudaMemPoolProps properties{};
         properties.allocType = cudaMemAllocationTypePinned;
         properties.location.type = cudaMemLocationTypeDevice;
-        cudaMemPool_t made = nullptr;
-        check(cudaMemPoolCreate(&made, &properties), "create a memory pool");
-        std::uint64_t reserve = pool_reserve;
-        check(cudaMemPoolSetAttribute(made, cudaMemPoolAttrReleaseThreshold, &reserve),
-              "set up a memory pool");
-        return made;
-    }();
-    return pool;
-}
+        check(cudaMemPoolCreate(&pool_, &properties), "create a memory pool");
+    }
+
+    /// CUDA's threshold counts the memory in use too, so it has to follow that.
+    void count(std::uint64_t change) {
+        const std::scoped_lock lock(mutex_);
+        std::uint64_t threshold = (used_ += change) / step * step + reserve;
+        if (std::exchange(threshold_, threshold) != threshold)
+            cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &threshold);
+    }
+
+    cudaMemPool_t pool_ = nullptr;
+    std::mutex mutex_;
+    std::uint64_t used_ = 0, threshold_ = 0;
+};
 
 class CudaBackend final : public Backend {
 public:
@@ -55,7 +84,7 @@ public:
     }
 
     std::shared_ptr<void> allocate(std::size_t bytes) const override {
-        std::shared_ptr<void> owner = allocate_in_stream(bytes);
+        std::shared_ptr<void> owner = MemoryPool::only().allocate(bytes);
         synchronize();  // From here on, any stream may use it.
         return owner;
     }
@@ -97,7 +126,7 @@ public:
         // One block holds the counter of rays, and after it the rays if they need gathering.
         const bool gathers = rays.packed == nullptr;
         const auto block =
-            allocate_in_stream(sizeof(std::uint64_t) + (gathers ? rays.size() * sizeof(Ray) : 0));
+            MemoryPool::only().allocate(sizeof(std::uint64_t) + (gathers ? rays.size() * sizeof(Ray) : 0));
         auto* counter = static_cast<std::uint64_t*>(block.get());
         auto* gathered = reinterpret_cast<Ray*>(counter + 1);
         set_to_zero(counter, sizeof(std::uint64_t));
@@ -111,21 +140,12 @@ public:
     void probe(std::size_t count, const AnswerProbes& stage) const override { for_each(count, stage); }
 
 private:
-    /// Only this thread's stream may use the memory, until that has been waited for.
-    static std::shared_ptr<void> allocate_in_stream(std::size_t bytes) {
-        if (bytes == 0) return nullptr;
-        void* memory = nullptr;
-        const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, memory_pool(), stream());
-        if (status != cudaSuccess) check(status, fmt::format("allocate {} bytes", bytes).c_str());
-        return {memory, [](void* block) { cudaFreeAsync(block, stream()); }};
-    }
-
     /// Runs one of CUB's algorithms. The first call only finds the bytes.
     template <class Algorithm>
     static void with_scratch(const char* action, const Algorithm& algorithm) {
         std::size_t bytes = 0;
         check(algorithm(nullptr, bytes), action);
-        check(algorithm(allocate_in_stream(bytes).get(), bytes), action);
+        check(algorithm(MemoryPool::only().allocate(bytes).get(), bytes), action);
     }
 };
 
