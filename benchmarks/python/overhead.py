@@ -55,6 +55,7 @@ def main():
             for _ in range(options.rounds):
                 print(CALLS, file=native.stdin, flush=True)
                 batch, call, found = map(float, native.stdout.readline().split())
+                scene.intersect(origins, directions)  # Each side warms up, after the other's turn.
                 own_batch = timeit.timeit(lambda: scene.intersect(origins, directions).t, number=1)
                 own_call = timeit.timeit(lambda: scene.intersect(origin, direction), number=CALLS) / CALLS
                 with_t = timeit.timeit(lambda: scene.intersect(origin, direction).t, number=CALLS) / CALLS

@@ -28,6 +28,8 @@ int main(int count, char** arguments) try {
     Buffer<Hit> hits(device, rays.size());
 
     for (std::string line; std::getline(std::cin, line);) {
+        // The first batch of a turn takes the caches, or the GPU, back from the other process.
+        scene.intersect(device_rays.span(), hits.span());
         Stopwatch stopwatch;
         scene.intersect(device_rays.span(), hits.span());
         const double batch_ms = stopwatch.lap();

@@ -28,9 +28,8 @@ struct Crossings {
     std::vector<Hit> hits;
 };
 
-/// Says whether a crossing of the batch's ray of this index counts. It is asked in no order and from many
-/// threads, and may itself query or throw. Only `intersect_all` may ask twice about one crossing. Only a CPU
-/// scene takes one.
+/// Says whether a crossing of the batch's ray of this index counts. It is asked at most once about each, in
+/// no order and from many threads, and may itself query or throw. Only a CPU scene takes one.
 using Filter = std::function<bool(std::size_t ray, const Hit& hit)>;
 
 /// What `Scene` and `Snapshot` share. Queries may run from many threads at once, and return when their work

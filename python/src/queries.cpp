@@ -128,18 +128,20 @@ AllHits intersect_all(Source& source, const Batch& batch, nb::handle filter) {
         // Offsets on a GPU cannot be joined from here.
         if (batch.call.on_gpu())
             return frame.intersect_all(batch.arrays, offsets, make_room, filter_for(filter, 0));
-        std::vector<std::vector<Hit>> parts;
+        static const Device host({.kind = DeviceKind::cpu});
+        std::vector<Buffer<Hit>> parts;
         offsets[0] = 0;
-        in_slices(source.device, batch.arrays.size, crossings_cost,
-                  [&](std::size_t first, std::size_t count) {
-                      Crossings part =
-                          frame.intersect_all(batch.arrays.slice(first, count), filter_for(filter, first));
-                      for (std::size_t i = 1; i <= count; ++i)
-                          offsets[first + i] = offsets[first] + part.offsets[i];
-                      parts.push_back(std::move(part.hits));
-                  });
+        in_slices(
+            source.device, batch.arrays.size, crossings_cost, [&](std::size_t first, std::size_t count) {
+                const Span<std::size_t> own = offsets.subspan(first, count + 1);
+                const std::size_t earlier = own[0];
+                const auto add_part = [&](std::size_t size) { return parts.emplace_back(host, size).span(); };
+                frame.intersect_all(batch.arrays.slice(first, count), own, add_part,
+                                    filter_for(filter, first));
+                for (std::size_t& offset : own) offset += earlier;
+            });
         auto place = make_room(offsets.back()).begin();
-        for (const std::vector<Hit>& part : parts) place = std::ranges::copy(part, place).out;
+        for (const Buffer<Hit>& part : parts) place = std::ranges::copy(part.span(), place).out;
     });
     return all;
 }

@@ -1,3 +1,7 @@
+#include <tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/fail.h"
@@ -24,11 +28,15 @@ void fill_results(const SceneFrame& frame, std::size_t count, Span<Result> resul
     staged.finish();
 }
 
+void check_filter(const SceneFrame& frame, const Filter& filter) {
+    if (filter && !frame.device().backend().is_host())
+        fail("a filter needs a scene on the CPU; on CUDA, use masks, or sieve all hits");
+}
+
 class CallersFilter : ContactFilter {
 public:
     CallersFilter(const SceneFrame& frame, const Filter& filter) : ContactFilter{ask}, filter_(filter) {
-        if (filter && !frame.device().backend().is_host())
-            fail("a filter needs a scene on the CPU; on CUDA, use masks, or sieve all hits");
+        check_filter(frame, filter);
     }
 
     const ContactFilter* get() const { return filter_ ? this : nullptr; }
@@ -73,24 +81,44 @@ void for_each_hit(const SceneFrame& frame, Span<const Hit> hits, Span<Result> re
     });
 }
 
-/// Every hit, in no order, and the number for each ray.
-DeviceArray<ListedHit> list_hits(const SceneFrame& frame, const Rays& rays, const Filter& filter,
-                                 Span<std::uint32_t> counts) {
+/// Every hit, in no order and in several parts.
+struct HitLists {
+    tbb::enumerable_thread_specific<std::vector<ListedHit>> by_thread;
+    std::optional<Buffer<ListedHit>> on_gpu;
+    std::vector<Span<const ListedHit>> parts;
+    std::size_t size = 0;
+
+    void add(Span<const ListedHit> part) {
+        parts.push_back(part);
+        size += part.size();
+    }
+};
+
+/// Each thread keeps a list that grows, so one pass does.
+void list_on_host(const SceneFrame& frame, const Rays& rays, const Filter& filter, Span<std::uint32_t> counts,
+                  HitLists& lists) {
+    std::ranges::fill(counts, 0);
+    trace_batch<AllHitsQuery>(frame, rays, counts, [&](std::size_t ray, const Hit& hit) {
+        if (filter && !filter(ray, hit)) return false;
+        lists.by_thread.local().push_back({static_cast<std::uint32_t>(ray), counts[ray]++, hit});
+        return true;
+    });
+    for (const std::vector<ListedHit>& part : lists.by_thread) lists.add(part);
+}
+
+void list_on_gpu(const SceneFrame& frame, const Rays& rays, Span<std::uint32_t> counts, HitLists& lists) {
     const Backend& backend = frame.device().backend();
-    const CallersFilter callers(frame, filter);
     const StagedRays staged(frame, rays);
-    DeviceArray<ListedHit> list(backend);
     Buffer<std::uint64_t> total(frame.device(), 1);
     // A guess at first; if that is too small, the total says what a second pass needs.
-    for (std::size_t capacity = 4 * rays.size() + 1024;;) {
-        list.resize(capacity);
+    constexpr std::size_t spare = 1 << 22;
+    for (std::size_t capacity = 4 * rays.size() + std::min(60 * rays.size(), spare);;) {
+        const Span<ListedHit> list = lists.on_gpu.emplace(frame.device(), capacity).span();
         backend.set_to_zero(total.span().data(), sizeof(std::uint64_t));
         backend.trace(frame.view(), staged.reader(),
-                      AllHitsQuery{{counts.data(), callers.get()}, list.span(), total.span().data()});
+                      AllHitsQuery{{counts.data()}, list, total.span().data()});
         const std::size_t count = total.download().front();
-        if (count > std::exchange(capacity, count)) continue;
-        list.cut(count);
-        return list;
+        if (count <= std::exchange(capacity, count)) return lists.add(list.first(count));
     }
 }
 
@@ -149,16 +177,20 @@ void Queries::intersect_all(const Rays& rays, Span<std::size_t> offsets,
         fail("a query has {} rays, so it needs {} offsets, not {}", rays.size(), rays.size() + 1,
              offsets.size());
     Buffer<std::uint32_t> counts(own.device(), rays.size());
-    const DeviceArray<ListedHit> list =
-        rays.size() != 0 ? list_hits(own, rays, filter, counts.span()) : DeviceArray<ListedHit>(backend);
-    const Span<Hit> room = make_room(list.size());
-    if (room.size() < list.size()) fail("a query has {} hits, but room for {}", list.size(), room.size());
+    HitLists lists;
+    check_filter(own, filter);
+    if (rays.size() != 0)
+        backend.is_host() ? list_on_host(own, rays, filter, counts.span(), lists)
+                          : list_on_gpu(own, rays, counts.span(), lists);
+    const Span<Hit> room = make_room(lists.size);
+    if (room.size() < lists.size) fail("a query has {} hits, but room for {}", lists.size, room.size());
 
     fill_results(own, offsets.size(), offsets, [&](std::size_t* starts) {
         backend.set_to_zero(starts, sizeof(std::size_t));
         backend.add_up(counts.span(), starts + 1);
-        fill_results(own, list.size(), room.first(list.size()), [&](Hit* hits) {
-            backend.for_each(list.size(), PlaceCrossings{list.data(), starts, hits});
+        fill_results(own, lists.size, room.first(lists.size), [&](Hit* hits) {
+            for (const auto part : lists.parts)
+                backend.for_each(part.size(), PlaceCrossings{part.data(), starts, hits});
             backend.for_each(rays.size(), SortCrossings{starts, hits});
         });
     });

@@ -57,7 +57,11 @@ PosedRun* SceneFrame::prepare_run(CommitWork& work, std::uint32_t index) {
     if (const auto known = posed_runs_.find(index); known != posed_runs_.end()) {
         pose_bytes_ -= known->second.bytes();
         tetrahedra_ -= known->second.tetrahedra();
-        if (!needs_poses || known->second.serial() != run.serial) posed_runs_.erase(known);
+        if (!needs_poses || known->second.serial() != run.serial) {
+            posed_runs_.erase(known);
+            // The next view may get the address of this one, and must not pass for it.
+            run_views_.overwrite({index, 1}).front() = {};
+        }
     }
     if (needs_poses) {
         PosedRun& posed = posed_runs_.try_emplace(index, device_.backend(), index, run.serial).first->second;

@@ -51,6 +51,25 @@ TEST_P(Edits, CopiesCanChangeFormFromOneCommitToTheNext) {
     }
 }
 
+/// Whether the rigid form gets the memory that the poses gave up depends on the allocator, so this tries
+/// often.
+TEST_P(Edits, ACopyThatComesToRestForgetsItsPose) {
+    const Asset asset = bake(cube());
+    const std::vector<Vec3> moved = bent(asset.rest_positions(), [](Vec3 p) { return p + Vec3{20, 0, 0}; });
+    const Device own = device();
+    std::vector<Scene> scenes;
+    for (int round = 0; round < 300; ++round) {
+        Scene& scene = scenes.emplace_back(own);
+        Copies copy = scene.add(asset);
+        copy.set_vertices(moved);
+        scene.commit();
+        copy.set_still();
+        scene.commit();
+        ASSERT_EQ(instance_at(scene, 0), 0) << round;
+        if (round % 3 != 0) scenes.erase(scenes.begin());
+    }
+}
+
 TEST_P(Edits, AHitFromAnotherFormNeverNamesAWrongSurface) {
     Scene scene(device());
     Copies copy = scene.add(bake(sphere(20)));

@@ -234,6 +234,18 @@ def test_work_follows_the_current_stream_of_pytorch(torch):
         assert (scene.intersect(origins, (1, 0, 0)).t == 2).all()
 
 
+def test_nothing_is_copied_to_or_from_the_host(torch):
+    scene = committed("cuda", cube())
+    origins, directions = (torch.tensor(each, device="cuda") for each in aimed_rays(10_000))
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
+        hits = scene.intersect(origins, directions)
+        fields = hits.t, hits.instance, hits.uv, scene.surfaces(hits).normal
+    names = [event.name.lower() for event in profile.events()]
+    assert all(field.is_cuda for field in fields)
+    assert any("trace_rays" in name for name in names)
+    assert not any("memcpy" in name for name in names)
+
+
 def test_results_lie_in_the_memory_of_pytorch(torch):
     scene = cubes("cuda")
     origins = torch.zeros((1 << 20, 3), device="cuda")
