@@ -194,7 +194,7 @@ std::vector<Ray> make_diffuse_rays(const Workload& workload, const Scene& scene)
         const Ray& view = workload.view_rays[i];
         if (hits[i]) {
             normals.push_back(
-                {points[i].position,
+                {points[i].departure,
                  points[i].normal * (dot(points[i].normal, view.direction) > 0 ? -1.0F : 1.0F)});
         } else if (view.tmax != infinity) {
             normals.push_back({view.origin + view.direction * view.tmax, {0, 1, 0}});

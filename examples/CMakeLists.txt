@@ -15,6 +15,10 @@ add_executable(queries-cpp cpp/queries.cpp)
 target_link_libraries(queries-cpp PRIVATE tetray::core)
 
 if(TARGET tetray::device)
+    # nvcc would otherwise take the system's compiler, whose standard library may be older than Tetray's.
+    if(NOT CMAKE_CUDA_HOST_COMPILER)
+        set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+    endif()
     include(CheckLanguage)
     check_language(CUDA)
     if(CMAKE_CUDA_COMPILER)

@@ -69,7 +69,7 @@ struct Probe {
 
 struct ClosestPoint {
     Hit hit;  ///< Its `t` is the distance, in world units. `Scene::surfaces` takes it like any other.
-    Vec3 position{0, 0, 0};
+    Vec3 position{not_a_number, not_a_number, not_a_number};  ///< NaN if nothing was found.
 };
 
 /// The work that finding one ray's closest hit took. Devices order their work differently, so counts differ.
@@ -85,8 +85,8 @@ enum class Shading : std::uint8_t { smooth, flat };
 
 /// The posed surface at a hit, in world space.
 struct SurfacePoint {
-    Vec3 position{0, 0, 0};
-    Vec3 normal{0, 0, 0};          ///< The triangle's unit normal, on its front.
+    Vec3 position{not_a_number, not_a_number, not_a_number};  ///< NaN for a miss.
+    Vec3 normal{0, 0, 0};                                     ///< The triangle's unit normal, on its front.
     Vec3 shading_normal{0, 0, 0};  ///< The deformed smooth normal, on the side of `normal`.
     Vec2 uv{0, 0};
     Vec4 color{1, 1, 1, 1};                   ///< The vertex colour.
@@ -94,12 +94,14 @@ struct SurfacePoint {
     std::uint32_t asset = no_id;              ///< Index into `Snapshot::assets()`.
     std::uint32_t material = no_id;           ///< Index into that model's materials.
     std::uint32_t material_override = no_id;  ///< See `Copies::set_materials`.
-    float clearance = 0;                      ///< Bounds the rounding error of `position` along `normal`.
+    Vec3 departure{not_a_number, not_a_number,
+                   not_a_number};  ///< For `spawn`: `position`, moved just clear of any crease.
+    float clearance = 0;           ///< Bounds the rounding error of that along `normal`.
     float time = 0;
 
     /// A ray that leaves the surface, on either side, and cannot hit it again where it starts.
     TETRAY_HD Ray spawn(Vec3 direction) const {
-        return {.origin = position + normal * (dot(normal, direction) < 0 ? -clearance : clearance),
+        return {.origin = departure + normal * (dot(normal, direction) < 0 ? -clearance : clearance),
                 .direction = direction,
                 .time = time};
     }

@@ -33,8 +33,9 @@ public:
     const Device& device() const;
 
     /// Transforms and precise rays are in the world. Every other position, going in or coming out, is
-    /// relative to this, and within 8,000 units of it is held to 0.0005. It is zero unless it was set, or the
-    /// scene's first copy was placed far away by a `PreciseTransform` or by `Model::origin`.
+    /// relative to this, and within 8,000 units of it is held to 0.0005. It is zero unless it was set, or
+    /// before the first commit one call placed all copies far away, by a `PreciseTransform` or
+    /// `Model::origin`.
     Vec3d origin() const;
     /// Copies stay where they are in the world.
     void set_origin(Vec3d origin);

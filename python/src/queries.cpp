@@ -283,7 +283,7 @@ void bind_points(nb::module_& module) {
                 if (checked.library.on_gpu && !block.library.on_gpu)
                     wrong_value("directions is on the GPU, but the surfaces are on the host");
                 return block.library.shifted(
-                    block.library["spawn"](block.field(&SurfacePoint::position),
+                    block.library["spawn"](block.field(&SurfacePoint::departure),
                                            block.field(&SurfacePoint::normal),
                                            block.field(&SurfacePoint::clearance), checked.source),
                     self.origin);

@@ -52,7 +52,7 @@ TETRAY_TWIN(Probe, SAME(position) && SAME(radius) && SAME(time) && SAME(mask));
 TETRAY_TWIN(ClosestPoint, SAME(hit) && SAME(position));
 TETRAY_TWIN(SurfacePoint, SAME(position) && SAME(normal) && SAME(shading_normal) && SAME(uv) && SAME(color) &&
                               SAME(copies) && SAME(asset) && SAME(material) && SAME(material_override) &&
-                              SAME(clearance) && SAME(time));
+                              SAME(departure) && SAME(clearance) && SAME(time));
 TETRAY_TWIN(Viewpoint,
             SAME(eye) && SAME(pixel_size) && SAME(max_pixels) && SAME(forward) && SAME(half_diagonal));
 TETRAY_TWIN(SensorPose, SAME(position) && SAME(forward) && SAME(up) && SAME(time));

@@ -67,16 +67,7 @@ Contents::Name Contents::add(const Asset& asset, const GivenTransforms& transfor
     fill(Field::run, ids, run);
     fill(Field::group, ids, group);
 
-    if (!has_chosen_origin_ && ids.count != 0 && live_copies_ == ids.count &&
-        (transforms.is_precise() || !(model.origin == Vec3d{0, 0, 0}))) {
-        // Nearer than this, zero serves as well, and positions in floats then mean what they say.
-        constexpr double grid = 1024, least_distance = 4 * grid;
-        const Vec3 place = transforms_.on_host({0, 0, 0}).get(ids.first, model.origin).translation();
-        const auto round = [](double value) { return std::round(value / grid) * grid; };
-        if (is_in_range(place) && max_abs(place) > least_distance)
-            set_origin({round(place.x), round(place.y), round(place.z)});
-    }
-    has_chosen_origin_ |= ids.count != 0;
+    if (transforms.is_precise() || !(model.origin == Vec3d{0, 0, 0})) choose_origin(ids);
     return {serial, group, ids.first, ids.count};
 }
 
@@ -248,6 +239,7 @@ Layout Contents::layout_of(const Run& run) const {
 }
 
 Changes Contents::take_changes() {
+    has_chosen_origin_ |= live_copies_ != 0;
     for (const std::uint32_t slot : recounted_assets_) {
         SceneAsset& asset = *assets_[slot];
         const std::size_t before = std::exchange(asset.committed_animated_copies, asset.animated_copies);

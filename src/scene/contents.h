@@ -117,6 +117,9 @@ private:
 
     /// Returns whether there were any.
     bool drop_keys(Group& group, IdRange range);
+    /// Moves an origin that nothing relies on yet to the copies that were just placed, if there are no
+    /// others.
+    void choose_origin(IdRange placed);
     void follow_moves(const Name& name, bool concerns_keys);
     /// Gives each of the name's runs the motion `motion_of(run)`, and then calls `write(run, range)`.
     template <class MotionOf, class Write>

@@ -13,6 +13,18 @@ void Contents::set_origin(Vec3d origin) {
     if (!(std::exchange(origin_, origin) == origin)) changes_.boxes.add({0, size()});
 }
 
+void Contents::choose_origin(IdRange placed) {
+    if (has_chosen_origin_ || placed.count == 0 || placed.count != live_copies_) return;
+    // Nearer than this, zero serves as well, and positions in floats then mean what they say.
+    constexpr double grid = 1024, least_distance = 4 * grid;
+    const Run& run = runs_[field(Field::run).on_host()[placed.first]];
+    const Vec3 place =
+        transforms_.on_host({0, 0, 0}).get(placed.first, asset_of(run).asset.model().origin).translation();
+    const auto round = [](double value) { return std::round(value / grid) * grid; };
+    if (is_in_range(place) && max_abs(place) > least_distance)
+        set_origin({round(place.x), round(place.y), round(place.z)});
+}
+
 void Contents::set_transforms(const Name& name, const GivenTransforms& transforms, std::uint32_t keys) {
     const std::vector<IdRange> own = copies_of(name);
     check_between("the number of keys", keys, 1U, max_keys);
@@ -44,6 +56,7 @@ void Contents::set_transforms(const Name& name, const GivenTransforms& transform
         for (std::uint32_t i = 0; i < range.count; ++i) firsts[i] = places.first + i * keys;
         if (range == group.ids) group.keys = places;
     }
+    if (transforms.is_precise() && own.size() == 1) choose_origin(own.front());
     follow_moves(name, concerns_keys);
 }
 

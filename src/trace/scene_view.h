@@ -139,9 +139,10 @@ struct SceneView {
     TETRAY_HD bool has(const Hit& hit) const {
         if (hit.instance >= instances.size() || instances[hit.instance].geometry == nullptr) return false;
         const GeometryView& geometry = *instances[hit.instance].geometry;
-        return geometry.has_piece(hit.piece) &&
-               geometry.on_full_mesh(geometry.to_source(hit.piece, hit.piece_u, hit.piece_v)).triangle ==
-                   hit.triangle;
+        if (!geometry.has_piece(hit.piece)) return false;
+        const SourcePoint point =
+            geometry.on_full_mesh(geometry.to_source(hit.piece, hit.piece_u, hit.piece_v));
+        return point.triangle == hit.triangle && point.u == hit.u && point.v == hit.v;
     }
 
     TETRAY_HD InverseTransform to_object_at(std::uint32_t copy, float phase) const {

@@ -60,7 +60,7 @@ struct FindSurfaces {
         const Vec3 smooth = normalize(to_object.forward_normal(posed.shading_normal));
         const float agreement = dot(smooth, normal);
 
-        return {.position = position + (length(inward) > step ? normalize(inward) * step : inward),
+        return {.position = position,
                 .normal = normal,
                 .shading_normal = agreement > 0   ? smooth
                                   : agreement < 0 ? -smooth
@@ -71,6 +71,7 @@ struct FindSurfaces {
                 .asset = motion.asset,
                 .material = motion.rest.mesh.material(hit.triangle),
                 .material_override = identity.material,
+                .departure = position + (length(inward) > step ? normalize(inward) * step : inward),
                 .clearance =
                     outward_step * size + posed.roughness * abs(dot(to_world.vector(posed.normal), normal)),
                 .time = hit.time};

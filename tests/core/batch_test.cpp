@@ -78,6 +78,10 @@ TEST_P(Batches, VelocityIsTheRateAtWhichThePointOfAHitMoves) {
     scene.velocities(hits, velocities);
     for (std::size_t i = 0; i < hits.size(); ++i) {
         // A one-sided difference of the second order, which stays between two keys.
+        if (!hits[i]) {
+            ASSERT_EQ(max_abs(velocities[i]), 0);
+            continue;
+        }
         const float step = hits[i].time < 2 ? 0.01F : -0.01F;
         const auto after = [&](float steps) {
             Hit later = hits[i];
@@ -156,7 +160,7 @@ TEST(Traversables, OneRayAtATimeGivesTheBitsOfABatch) {
         ASSERT_TRUE(identical(one.intersect(rays[i]), hits[i]));
         ASSERT_EQ(one.occluded(rays[i]), static_cast<bool>(hits[i]));
         ASSERT_EQ(one.count_crossings(rays[i]), all.offsets[i + 1] - all.offsets[i]);
-        ASSERT_EQ(one.surface(hits[i]).position, scene.surface(hits[i]).position);
+        ASSERT_EQ(one.surface(hits[i]).shading_normal, scene.surface(hits[i]).shading_normal);
         const Probe probe{rays[i].origin + rays[i].direction, infinity, rays[i].time};
         float distance = 0;
         scene.signed_distances(Span(&probe, 1), {&distance, 1});

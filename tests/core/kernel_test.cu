@@ -52,7 +52,7 @@ TEST_F(OwnKernels, GetTheBitsThatTheCpuGives) {
         const Probe probe{rays[i].origin + rays[i].direction, infinity, rays[i].time};
         ASSERT_TRUE(identical(found[i].hit, view.intersect(rays[i]))) << i;
         ASSERT_TRUE(identical(found[i].nearest, view.closest_point(probe).hit)) << i;
-        ASSERT_EQ(found[i].position, view.surface(found[i].hit).position);
+        ASSERT_TRUE(!found[i].hit || found[i].position == view.surface(found[i].hit).position);
         ASSERT_EQ(found[i].count, view.count_crossings(rays[i]));
         ASSERT_EQ(found[i].is_blocked, view.occluded(rays[i]));
         ASSERT_EQ(found[i].is_inside, view.contains(probe));

@@ -176,7 +176,7 @@ TEST_P(Points, RadiusMaskTiesAndBadPoints) {
 TEST_P(Points, PointsAtMapCoordinatesKeepTheirMillimetres) {
     const Vec3d far{500'000, 0, 5'000'000};
     Scene scene(device());
-    scene.add(bake(cube()), std::vector{PreciseTransform::moved({}, far)});
+    scene.add(bake(cube())).set_transforms(std::vector{PreciseTransform::moved({}, far)});
     scene.commit();
     const std::vector<Vec3d> points{far + Vec3d{0, 0, 1.002}, far + Vec3d{0, 0, 0.997}};
     EXPECT_THAT(ask(scene, &Queries::signed_distances, points),

@@ -84,10 +84,13 @@ TEST_P(Edits, AHitFromAnotherFormNeverNamesAWrongSurface) {
     std::vector<SurfacePoint> points(hits.size());
     scene.surfaces(hits, points);
     for (std::size_t i = 0; i < hits.size(); ++i) {
-        const bool is_miss = points[i].copies == no_id;
-        EXPECT_TRUE(is_miss ||
-                    length(points[i].position -
-                           asset.rest_positions()[asset.model().mesh.triangles[hits[i].triangle][0]]) < 0.2F);
+        if (points[i].copies == no_id) continue;
+        const auto at = [&](int k) {
+            return asset.rest_positions()[asset.model().mesh.triangles[hits[i].triangle][k]];
+        };
+        EXPECT_LT(
+            length(points[i].position - (at(0) + (at(1) - at(0)) * hits[i].u + (at(2) - at(0)) * hits[i].v)),
+            1e-4F);
     }
 }
 

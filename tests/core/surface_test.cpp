@@ -86,6 +86,16 @@ TEST_P(Surface, ARayLeavingOneSheetMeetsTheNextATenThousandthAway) {
     }
 }
 
+TEST_P(Surface, APositionOnAVastTriangleIsWhereTheRayMetIt) {
+    const Posed ground = pose_as(Form::rigid, device(), grid(1),
+                                 [](Vec3 p) { return Vec3{p.x - 0.5F, 0, p.y - 0.5F} * 1000; });
+    const auto position_under = [&](Vec3 origin) {
+        return ground.scene.surface(ground.scene.intersect(Ray{origin, {0, -1, 0}})).position;
+    };
+    EXPECT_LT(length(position_under({3, 5, 7}) - Vec3{3, 0, 7}), 2e-4F);
+    EXPECT_TRUE(std::isnan(position_under({3, -5, 7}).x));
+}
+
 TEST_P(Surface, NormalsFollowAnAffinePoseAndAMirroringTransform) {
     const Transform squash = Transform::place({1, 0, 0}, {0, 30, 0}, {1, 0.6F, 1.2F});
     const Transform mirror = Transform::place({0, 2, 0}, {0, 0, 0}, {-1, 1, 1});

@@ -13,6 +13,6 @@ foreach(name IN ITEMS ExamplesRun ServesCAlone ReadmeRuns EmbedsAsAFolder)
     # The tests' projects get this build's tools, but are not told where its libraries are.
     set_property(TEST Package.${name} PROPERTY ENVIRONMENT
         CMAKE=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR} CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER}
-        CUDACXX=$<$<BOOL:${TETRAY_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}> CUDAHOSTCXX=${CMAKE_CXX_COMPILER}
+        CUDACXX=$<$<BOOL:${TETRAY_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}> 
         CFLAGS= CXXFLAGS= LDFLAGS= CMAKE_PREFIX_PATH=)
 endforeach()

@@ -66,9 +66,8 @@ typedef struct TetrayRays {
 
 TetrayRays tetray_rays(const TetrayRay* packed, size_t size);
 
-/// Says whether a crossing of the batch's ray of this index counts. It is asked in no order and from many
-/// threads, and may itself query. Only `tetray_intersect_all` may ask twice about one crossing. Only a CPU
-/// scene takes one.
+/// Says whether a crossing of the batch's ray of this index counts. It is asked at most once about each, in
+/// no order and from many threads, and may itself query. Only a CPU scene takes one.
 typedef struct TetrayFilter {
     bool (*accepts)(void* user, size_t ray, const TetrayHit* hit);
     void* user;
@@ -124,8 +123,8 @@ typedef struct TetrayProbes {
 TetrayProbes tetray_probes(const TetrayProbe* packed, size_t size);
 
 typedef struct TetrayClosestPoint {
-    TetrayHit hit;  ///< Its `t` is the distance.
-    TetrayVec3 position;
+    TetrayHit hit;        ///< Its `t` is the distance.
+    TetrayVec3 position;  ///< NaN if nothing was found.
 } TetrayClosestPoint;
 
 /// Whether each point is inside some copy: 1 or 0.
@@ -136,7 +135,7 @@ TetrayStatus tetray_signed_distances(TetrayScene scene, TetrayProbes probes, flo
 
 /// The posed surface at a hit.
 typedef struct TetraySurfacePoint {
-    TetrayVec3 position;
+    TetrayVec3 position;        ///< NaN for a miss.
     TetrayVec3 normal;          ///< The triangle's unit normal, on its front.
     TetrayVec3 shading_normal;  ///< The deformed smooth normal, on the side of `normal`.
     TetrayVec2 uv;
@@ -144,7 +143,8 @@ typedef struct TetraySurfacePoint {
     uint32_t copies;  ///< For `tetray_scene_copies`; `TETRAY_NO_ID` for a miss.
     uint32_t asset;   ///< The same for all copies of one asset.
     uint32_t material, material_override;
-    float clearance;  ///< Bounds the rounding error of `position` along `normal`.
+    TetrayVec3 departure;  ///< For `tetray_spawn`: `position`, moved just clear of any crease.
+    float clearance;       ///< Bounds the rounding error of that along `normal`.
     float time;
 } TetraySurfacePoint;
 
