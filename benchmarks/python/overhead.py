@@ -55,8 +55,8 @@ def main():
             for _ in range(options.rounds):
                 print(CALLS, file=native.stdin, flush=True)
                 batch, call, found = map(float, native.stdout.readline().split())
-                scene.intersect(origins, directions)  # Each side warms up, after the other's turn.
-                own_batch = timeit.timeit(lambda: scene.intersect(origins, directions).t, number=1)
+                # As in C++, the first batch only warms up.
+                _, own_batch = timeit.repeat(lambda: scene.intersect(origins, directions).t, number=1, repeat=2)
                 own_call = timeit.timeit(lambda: scene.intersect(origin, direction), number=CALLS) / CALLS
                 with_t = timeit.timeit(lambda: scene.intersect(origin, direction).t, number=CALLS) / CALLS
                 rounds.append([batch, 1e3 * own_batch, 1e3 * call, 1e6 * own_call, 1e6 * with_t])

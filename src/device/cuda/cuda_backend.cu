@@ -73,6 +73,24 @@ private:
     std::uint64_t used_ = 0, threshold_ = 0;
 };
 
+/// A block's rays go out through shared memory, so that neighbouring threads write neighbouring words.
+__global__ void __launch_bounds__(cuda::stage_block_size) gather_rays(RayReader reader, Ray* rays) {
+    constexpr unsigned words_per_ray = sizeof(Ray) / sizeof(std::uint64_t);
+    using Words = std::array<std::uint64_t, words_per_ray>;
+    __shared__ Words block[cuda::stage_block_size];
+    const std::size_t first = std::size_t{blockIdx.x} * cuda::stage_block_size;
+    const std::size_t count = ::min(reader.size() - first, std::size_t{cuda::stage_block_size});
+    if (threadIdx.x < count) {
+        Ray ray;
+        reader.gather(first + threadIdx.x, {&ray, 1});
+        block[threadIdx.x] = tetray::bit_cast<Words>(ray);
+    }
+    __syncthreads();
+    for (unsigned word = threadIdx.x; word < count * words_per_ray; word += cuda::stage_block_size)
+        reinterpret_cast<std::uint64_t*>(rays + first)[word] =
+            block[word / words_per_ray][word % words_per_ray];
+}
+
 class CudaBackend final : public Backend {
 public:
     using Backend::Backend;
@@ -130,7 +148,9 @@ public:
         auto* counter = static_cast<std::uint64_t*>(block.get());
         auto* gathered = reinterpret_cast<Ray*>(counter + 1);
         set_to_zero(counter, sizeof(std::uint64_t));
-        if (gathers) for_each(rays.size(), GatherRays{rays, gathered});
+        if (gathers)
+            gather_rays<<<cuda::blocks_for(rays.size()), cuda::stage_block_size, 0, stream()>>>(rays,
+                                                                                                gathered);
         Query whole = query;
         std::visit([&](auto& chosen) { chosen.aim(0, {gathers ? gathered : rays.packed, rays.size()}); },
                    whole);

@@ -18,6 +18,10 @@ inline cudaStream_t stream() {
 
 inline constexpr unsigned stage_block_size = 128;
 
+inline unsigned blocks_for(std::size_t count) {
+    return static_cast<unsigned>((count + stage_block_size - 1) / stage_block_size);
+}
+
 template <class Stage>
 __global__ void __launch_bounds__(stage_block_size) run_stage(std::size_t count, Stage stage) {
     const std::size_t i = std::size_t{blockIdx.x} * stage_block_size + threadIdx.x;
@@ -26,8 +30,7 @@ __global__ void __launch_bounds__(stage_block_size) run_stage(std::size_t count,
 
 template <class Stage>
 void launch(std::size_t count, const Stage& stage) {
-    const auto blocks = static_cast<unsigned>((count + stage_block_size - 1) / stage_block_size);
-    run_stage<<<blocks, stage_block_size, 0, stream()>>>(count, stage);
+    run_stage<<<blocks_for(count), stage_block_size, 0, stream()>>>(count, stage);
     check(cudaGetLastError(), "launch a kernel");
 }
 
