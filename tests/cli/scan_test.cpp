@@ -160,6 +160,38 @@ TEST(LidarTables, BeamsAreReadAsPeopleSaveThem) {
     }
 }
 
+TEST(LidarTables, HeadersAreUnderstoodOrRefused) {
+    const ScratchFolder folder;
+    const auto load = [&](const char* text) { return load_beams(folder.write("beams.csv", text)); };
+    const auto is_beam = [](float delay) { return ElementsAre(FieldsAre(FloatNear(-15, 1e-4F), 0, delay)); };
+    for (const char* text :
+         {"# ring,elevation\n7,-15", "# A lidar\n# channel elevation azimuth\n7 -15 0",
+          "# ring elevation\n7,-15", "# elevation_rad,range\n-0.2617994,100",
+          "# ring elevation (rad)\n7 -0.2617994", "# Elevation in radians\n-0.2617994",
+          "# Elevation of each beam\n-15", "# Elevation of each beam\n-15,0",
+          "# ring,elevation\nelevation,ring\n-15,7", "elevationRad\n-0.2617994", "elevation/rad\n-0.2617994",
+          "elevation radian\n-0.2617994", "elevation_mrad\n-261.7994", "elevation ring\n-15 7",
+          "Laser ID,Vertical Angle,Vertical Correction (mm)\n7,-15,11.2",
+          "Horizontal Angle (Azimuth),Vertical Angle (Elevation)\n0,-15", "Vertical Angle (°)\n-15°", "-15°"})
+        EXPECT_THAT(load(text), is_beam(0)) << text;
+    for (const char* text : {"elevation,delay_usec\n-15,2", "elevation,delayUs\n-15,2",
+                             "elevations,delays_ms\n-15,0.002", "elevation,firing time microseconds\n-15,2"})
+        EXPECT_THAT(load(text), is_beam(2e-6F)) << text;
+    for (const auto& [text, message] :
+         {std::pair("elevation_gon\n1", "line 1: the heading \"elevation_gon\" is unclear"),
+          {"elevation arc minutes\n1", "must be one of deg, rad, mrad;"},
+          {"# elevation gon\n1", "is unclear"},
+          {"# ring,elevation_gon\n0,1", "is unclear"},
+          {"elevation,delay_min\n1,1", "must be one of s, ms, us, ns;"},
+          {"elevation,horizontal offset\n1,0.026", "is unclear"},
+          {"elevation (rad)\n1°", "line 2: elevation is"},
+          {"elevation (m)\n1", "beams need a header"},
+          {R"({"beam_altitude_angles": [15, -15]})", "JSON, but a table is expected"}}) {
+        const char* const table = text;
+        EXPECT_THAT([&] { load(table); }, fails_with(message)) << text;
+    }
+}
+
 TEST(LidarTables, SceneFilesListBeamsAndNameTheirMistakes) {
     const ScratchFolder folder;
     const auto load = [&](const std::string& keys) {
