@@ -205,6 +205,29 @@ TEST(AnimatedScene, AddsEachCopysOffsetToTheClock) {
     EXPECT_NEAR(animated.scene().intersect(Ray{{2.7F, 0.2F, -1}}).t, 1.25, 1e-5);
 }
 
+TEST(AnimatedScene, GoesOnWithoutRemovedCopies) {
+    const auto model = read_object("").model;
+    const ObjectDescription gone{.model = model, .transforms = {{}}, .clip = 0, .velocity = {1, 0, 0}};
+    ObjectDescription halved = gone;
+    halved.transforms.push_back(halved.transforms[0]);
+    AnimatedScene animated({.objects = {gone, halved}}, Device({.kind = DeviceKind::cpu}));
+    animated.pose(0);
+    animated.scene().copies().at(0).remove();
+    animated.scene().copies().at(1)[0].remove();
+    animated.camera(1);
+    animated.pose(0.5, {.duration = 0.1});
+    const std::vector<Lidar> lidars{{.poses = {{{1.2, 0.2, -1}, {0, 0, 1}}}, .pulses = {{}, {.time = 0.1F}}}};
+    const std::vector<LidarPoint> points = animated.scan_points(lidars, {.time = 0.5});
+    ASSERT_EQ(points.size(), 2);
+    EXPECT_EQ(points[0].instance, 2);
+    EXPECT_NEAR(points[0].range, 1.5, 1e-3);
+    EXPECT_NEAR(points[1].range, 1.6, 1e-3);
+
+    animated.scene().copies().at(1).remove();
+    animated.camera(1);
+    EXPECT_TRUE(animated.scan_points(lidars).empty());
+}
+
 TEST(AnimatedScene, PlaysBlendsAtTheirSpeedAndOffsetInEitherForm) {
     const std::vector<std::pair<std::string, double>> heights{
         {"speed = 3", 1.5},

@@ -112,6 +112,7 @@ bool AnimatedScene::has_wind(std::size_t object) const {
 CommitStats AnimatedScene::pose(double time, const CommitOptions& options) {
     std::uint32_t keys = 1;
     for (Motion& motion : motions_) {
+        if (motion.copies.is_stale()) continue;
         const RigidMotion& rigid = *rigid_motions_[motion.object];
         if (rigid.moves()) keys = std::max(keys, rigid.place(motion.copies, time, options.duration));
         motion.set_time(time);
@@ -129,8 +130,10 @@ CommitStats AnimatedScene::commit(const CommitOptions& options) {
 
 double AnimatedScene::longest_duration() const {
     double longest = infinity;
-    for (const Motion& motion : motions_)
+    for (const Motion& motion : motions_) {
+        if (motion.copies.is_stale()) continue;
         longest = std::min(longest, rigid_motions_[motion.object]->longest_duration(motion.copies));
+    }
     return longest;
 }
 
@@ -138,7 +141,7 @@ std::vector<double> AnimatedScene::clip_jumps(double first_time, double last_tim
     constexpr int most_laps = 16;
     std::vector<double> jumps;
     for (const Motion& motion : motions_) {
-        if (motion.playbacks.empty()) continue;
+        if (motion.playbacks.empty() || motion.copies.is_stale()) continue;
         const Asset asset = motion.copies.asset();
         std::map<std::uint32_t, double> periods;  // 0 for a clip that loops smoothly.
         for (const auto& [clip, weight, offset, speed] : motion.playbacks) {
@@ -163,9 +166,11 @@ std::vector<double> AnimatedScene::clip_jumps(double first_time, double last_tim
 Vec3d AnimatedScene::origin_for(Vec3d point, double first_time, double last_time) const {
     Vec3d nearest{0, 0, 0};
     double least = infinity;
-    for (const auto& rigid : rigid_motions_) {
-        if (!rigid->has_copies()) continue;
-        const Vec3d place = rigid->nearest_place(point, first_time, last_time);
+    const std::vector<Copies> objects = scene_.copies();
+    for (std::size_t object = 0; object < objects.size(); ++object) {
+        const RigidMotion& rigid = *rigid_motions_.at(object);
+        if (!rigid.has_copies() || objects[object].is_stale()) continue;
+        const Vec3d place = rigid.nearest_place(point, first_time, last_time);
         if (const double distance = dot(place - point, place - point); distance < least) {
             least = distance;
             nearest = place;
@@ -188,6 +193,7 @@ bool AnimatedScene::move_origin_to(std::size_t object, double time) {
 Box AnimatedScene::swept_bounds() {
     // At their own speeds, slow copies would not get through their clips.
     std::vector<Motion> motions = motions_;
+    std::erase_if(motions, [](const Motion& motion) { return motion.copies.is_stale(); });
     double longest = 0;
     for (Motion& motion : motions) {
         const Asset asset = motion.copies.asset();

@@ -27,7 +27,7 @@ TimeWindows::TimeWindows(const AnimatedScene& scene)
     : longest_(std::min(longest_window, scene.longest_duration())), commit_cost_(empty_commit_cost) {
     double key_bytes = 1;
     for (const Copies& copies : scene.scene().copies()) {
-        if (copies.size() == 0) continue;
+        if (copies.size() == 0 || copies.is_stale()) continue;
         const auto count = static_cast<double>(copies.size());
         const bool is_exact = copies.form() == Form::exact;
         const auto elements = static_cast<double>(is_exact ? copies.asset().model().mesh.triangles.size()
