@@ -78,8 +78,9 @@ Capture capture(const Queries& scene, const CameraSensor& camera, const CameraCh
 struct SensorPose {
     Vec3d position{0, 0, 0};  ///< In the world, and not relative to `Scene::origin`.
     Vec3 forward{0, 0, -1};
-    Vec3 up{0, 1, 0};  ///< Only its part across `forward` counts.
-    double time = 0;   ///< Seconds, on the clock of `ScanOptions::time`.
+    /// Only its part across `forward` counts, so set it for a sensor that looks down. See `Camera::up`.
+    Vec3 up{0, 1, 0};
+    double time = 0;  ///< Seconds, on the clock of `ScanOptions::time`.
 };
 
 /// One row of a range image.
@@ -132,7 +133,7 @@ struct Lidar {
     /// The full angle of a Gaussian beam at 1/e^2 of its peak, in degrees, up to 10. At 0 a pulse is one ray.
     float divergence = 0;
     std::uint32_t subrays = 16;     ///< Rays of equal power that stand for a divergent pulse.
-    float range_resolution = 0.3F;  ///< Sub-rays make one echo while the gaps in range are no more than this.
+    float range_resolution = 0.3F;  ///< A wider gap in range parts two echoes, unless one surface spans it.
     float threshold = 0;            ///< Echoes of a lower intensity are lost.
     std::uint32_t returns = 1;      ///< The most echoes that a pulse reports. They are listed nearest first.
     KeptEchoes keep = KeptEchoes::first;

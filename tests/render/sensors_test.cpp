@@ -135,6 +135,51 @@ TEST_P(Lidars, TheBeamIsGaussianAndEchoesAreChosen) {
     EXPECT_THAT(kept(KeptEchoes::last, 2), ElementsAre(1, 2));
 }
 
+TEST_P(Lidars, GrazedGroundGivesOneEchoAndASheetAboveItAnother) {
+    const Model ground = rectangle({-500, -500}, {500, 500});
+    // The mean of height / sine over a Gaussian of elevations, to second order.
+    const auto mean_range = [](double height) {
+        const double spread = 0.17 / 4 * degree / std::tan(2 * degree);
+        return static_cast<float>(height / std::sin(2 * degree) * (1 + spread * spread));
+    };
+    Lidar lidar{.poses = {{{0, 0, 1.8}, {-1, 0, 0}, {0, 0, 1}}},
+                .beams = {{-2}},
+                .columns = 1,
+                .divergence = 0.17F,
+                .returns = 16};
+    const Scene scene = scene_of(device(), {ground});
+    for (const std::uint32_t subrays : {16, 64, 256}) {
+        for (const float resolution : {0.0F, 0.3F}) {
+            lidar.subrays = subrays;
+            lidar.range_resolution = resolution;
+            const std::vector<LidarPoint> points = points_of(scene, lidar);
+            ASSERT_EQ(points.size(), 1) << subrays << " " << resolution;
+            EXPECT_NEAR(points[0].range, mean_range(1.8), 0.01);
+            EXPECT_NEAR(points[0].intensity, std::pow(std::sin(2 * degree), 3) / 1.8 / 1.8, 1e-7);
+            EXPECT_EQ(ranges_of(scene, lidar)[0], points[0].range);
+        }
+    }
+    // It takes half of the beam. It is lower than the resolution, but far nearer in range.
+    const Scene stepped = scene_of(device(), {rectangle({-500, 0}, {500, 500}, 0.28F), ground});
+    lidar.subrays = 64;
+    const std::vector<float> ranges = ranges_of(stepped, lidar);
+    EXPECT_THAT(std::vector(ranges.begin(), ranges.begin() + 3),
+                ElementsAre(FloatNear(mean_range(1.52), 0.2F), FloatNear(mean_range(1.8), 0.2F), infinity));
+}
+
+TEST_P(Lidars, OneThatLooksAlongItsUpIsTurnedAsACameraIs) {
+    const auto top_of = [&](Vec3 forward, Vec3 up) {
+        const Vec3 turn = up.y == 1 ? Vec3{90, 0, 0} : Vec3{0, 0, 0};
+        const Lidar lidar{.poses = {{to_double(-forward), forward, up}}, .pulses = {{{1, 0, 1}}}};
+        return points_of(scene_of(device(), {wall()}, Transform::place({0, 0, 0}, turn)), lidar)
+            .at(0)
+            .position;
+    };
+    EXPECT_LT(distance(top_of({0, -1, 0}, {0, 1, 0}), {0, 0, -1}), 1e-4);
+    EXPECT_LT(distance(top_of({0, 1, 0}, {0, 1, 0}), {0, 0, 1}), 1e-4);
+    EXPECT_LT(distance(top_of({0, 0, -1}, {0, 0, 1}), {0, 1, 0}), 1e-4);
+}
+
 TEST_P(Lidars, PulsesPassTheTransparentPartsOfALeafAndSeeItsTexture) {
     Material material = grey(1);
     material.base_color_texture = Texture{.nearest = true};

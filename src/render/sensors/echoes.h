@@ -22,19 +22,17 @@ TETRAY_HD float intensity_of(const Reflectance& reflectance, Vec3 normal, Vec3 d
            range / range;
 }
 
-/// Adds an echo to `count` that are sorted by range.
-TETRAY_HD void insert_by_range(Echo* echoes, std::uint32_t count, const Echo& echo) {
-    for (; count > 0 && echoes[count - 1].range > echo.range; --count) echoes[count] = echoes[count - 1];
-    echoes[count] = echo;
-}
-
 /// Merges sorted echoes that the lidar cannot tell apart, and drops those that it cannot detect.
-TETRAY_HD Span<Echo> detect(const LidarView& lidar, Span<Echo> parts) {
+/// `continues(i)` tells whether part i lies on one surface with the part before it.
+template <class Continues>
+TETRAY_HD Span<Echo> detect(const LidarView& lidar, Span<Echo> parts, const Continues& continues) {
+    const auto merges = [&](std::size_t i) {
+        return parts[i].range - parts[i - 1].range <= lidar.range_resolution || continues(i);
+    };
     std::size_t count = 0;
     for (std::size_t first = 0, end = 1; first < parts.size(); first = end++) {
         float beyond = 0, intensity = parts[first].intensity;
-        for (; end < parts.size() && parts[end].range - parts[end - 1].range <= lidar.range_resolution;
-             ++end) {
+        for (; end < parts.size() && merges(end); ++end) {
             beyond += parts[end].range - parts[first].range;
             intensity += parts[end].intensity;
         }

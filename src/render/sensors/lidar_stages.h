@@ -23,8 +23,10 @@ struct PulseBatch {
     std::size_t first_pulse = 0, first_ray = 0;
     Span<Ray> rays;
     Span<Hit> hits;
-    Span<SurfacePoint> points;  ///< Empty unless intensities are needed.
+    Span<SurfacePoint> points;  ///< Empty unless intensities are needed, or some pulse has several rays.
     Span<Echo> parts;           ///< Empty unless some pulse has several rays.
+    Span<std::uint8_t> order;   ///< Likewise: the sub-ray that each part comes from.
+    static_assert(max_subrays <= 256);
 
     TETRAY_HD Shot shot(std::size_t i) const {
         const Patch& patch =
@@ -102,17 +104,44 @@ struct ReturnSlots {
 /// For each pulse: its returns.
 struct ReceivePulses {
     PulseBatch batch;
-    MaterialsView materials;
+    bool intensities;
+    MaterialsView materials;  ///< Only for those.
     ReturnSlots slots;
 
     TETRAY_HD Echo echo_of(std::size_t ray) const {
         const Hit& hit = batch.hits[ray];
         Echo echo{hit.t, 0, hit.instance, hit.id};
-        if (!hit || batch.points.empty()) return echo;
+        if (!hit || !intensities) return echo;
         const SurfacePoint& point = batch.points[ray];
         echo.intensity =
             intensity_of(materials.at(point, hit), point.normal, batch.rays[ray].direction, hit.t);
         return echo;
+    }
+
+    /// Lists the sub-rays that hit something, nearest first.
+    TETRAY_HD Span<std::uint8_t> sort_by_range(const Shot& shot) const {
+        const Hit* const hits = &batch.hits[shot.first_ray];
+        std::uint8_t* const order = &batch.order[shot.first_ray];
+        std::uint32_t count = 0;
+        for (std::uint32_t k = 0; k < shot.lidar.subrays(); ++k) {
+            if (!hits[k]) continue;
+            std::uint32_t place = count++;
+            for (; place > 0 && hits[order[place - 1]].t > hits[k].t; --place)
+                order[place] = order[place - 1];
+            order[place] = static_cast<std::uint8_t>(k);
+        }
+        return {order, count};
+    }
+
+    /// Whether a ray ends within `resolution` of where it meets the plane that another of its pulse hit. That
+    /// is measured along the ray, since at a grazing angle even a low step is a long way in range.
+    TETRAY_HD bool ends_on_plane_of(std::size_t ray, std::size_t other, float resolution) const {
+        const Vec3 normal = batch.points[other].normal;
+        const float cosine = dot(normal, batch.rays[ray].direction), range = batch.hits[ray].t;
+        const float height = range * cosine - batch.hits[other].t * dot(normal, batch.rays[other].direction);
+        const float rounding =
+            batch.points[ray].clearance + batch.points[other].clearance + 8 * roundoff * range;
+        return abs(height) <= resolution * abs(cosine) + rounding;
     }
 
     TETRAY_HD void operator()(std::size_t i) const {
@@ -123,14 +152,18 @@ struct ReceivePulses {
             const Echo echo = echo_of(shot.first_ray);
             return slots.write(shot, {&echo, echo.intensity >= lidar.threshold ? 1U : 0U});
         }
-        Echo* const parts = &batch.parts[shot.first_ray];
-        std::uint32_t count = 0;
-        for (std::uint32_t k = 0; k < lidar.subrays(); ++k) {
-            Echo part = echo_of(shot.first_ray + k);
-            part.intensity /= static_cast<float>(lidar.subrays());
-            if (part) insert_by_range(parts, count++, part);
+        const Span<std::uint8_t> order = sort_by_range(shot);
+        const Span<Echo> parts{&batch.parts[shot.first_ray], order.size()};
+        for (std::size_t k = 0; k < parts.size(); ++k) {
+            parts[k] = echo_of(shot.first_ray + order[k]);
+            parts[k].intensity /= static_cast<float>(lidar.subrays());
         }
-        slots.write(shot, choose(lidar, detect(lidar, {parts, count})));
+        const auto continues = [&](std::size_t k) {
+            const std::size_t nearer = shot.first_ray + order[k - 1], farther = shot.first_ray + order[k];
+            return ends_on_plane_of(farther, nearer, lidar.range_resolution) &&
+                   ends_on_plane_of(nearer, farther, lidar.range_resolution);
+        };
+        slots.write(shot, choose(lidar, detect(lidar, parts, continues)));
     }
 };
 

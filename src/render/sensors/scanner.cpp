@@ -69,8 +69,10 @@ void Scanner::make_room_for(std::size_t rays) {
     scratch_ = Storage(device_);
     batch_.rays = scratch_.allocate<Ray>(rays);
     batch_.hits = scratch_.allocate<Hit>(rays);
-    if (needs_intensities_) batch_.points = scratch_.allocate<SurfacePoint>(rays);
-    if (has_subrays_) batch_.parts = scratch_.allocate<Echo>(rays);
+    if (needs_intensities_ || has_subrays_) batch_.points = scratch_.allocate<SurfacePoint>(rays);
+    if (!has_subrays_) return;
+    batch_.parts = scratch_.allocate<Echo>(rays);
+    batch_.order = scratch_.allocate<std::uint8_t>(rays);
 }
 
 void Scanner::trace(const Snapshot& scene, Span<const std::uint32_t> lidars, const TimeWindow& window,
@@ -104,8 +106,10 @@ void Scanner::trace(const Snapshot& scene, Span<const std::uint32_t> lidars, con
 
         backend.for_each(pulses, FirePulses{batch, scene.origin()});
         scene.intersect(batch.rays.first(rays), batch.hits.first(rays));
-        if (materials) scene.surfaces(batch.hits.first(rays), batch.points.first(rays), Shading::flat);
-        backend.for_each(pulses, ReceivePulses{batch, materials ? *materials : MaterialsView{}, slots_});
+        if (!batch.points.empty())
+            scene.surfaces(batch.hits.first(rays), batch.points.first(rays), Shading::flat);
+        backend.for_each(pulses, ReceivePulses{batch, needs_intensities_,
+                                               materials ? *materials : MaterialsView{}, slots_});
         batch.first_pulse += pulses;
         batch.first_ray += rays;
         report(backend, progress, batch.first_ray, ray_count);
