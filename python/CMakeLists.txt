@@ -21,8 +21,9 @@ endif()
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tetray)
 nanobind_add_module(tetray_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN tetray
-    src/arrays.cpp src/batches.cpp src/copies.cpp src/models.cpp src/module.cpp src/queries.cpp src/records.cpp
-    src/rendering.cpp src/scene_files.cpp src/scenes.cpp src/sensors.cpp src/threads.cpp src/values.cpp)
+    src/arrays.cpp src/batches.cpp src/cameras.cpp src/copies.cpp src/functions.cpp src/lidars.cpp src/models.cpp
+    src/module.cpp src/queries.cpp src/query_results.cpp src/records.cpp src/rendering.cpp src/scans.cpp
+    src/scene_files.cpp src/scenes.cpp src/threads.cpp src/values.cpp)
 tetray_configure(tetray_python)
 # The files use the same templates, so they are compiled as one.
 set_target_properties(tetray_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}

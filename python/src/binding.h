@@ -33,8 +33,6 @@ using ArrayLike = Any<"tetray._arrays.ArrayLike">;
 using AnyArray = Any<"tetray._arrays.Array">;
 using HostArray = Any<"numpy.typing.NDArray[typing.Any]">;
 using Point = Any<"tuple[float, float, float]">;
-using Integer = Any<"int">;
-using Real = Any<"float">;
 using Path = Any<"str | os.PathLike[str]">;
 
 template <class... Arguments>
@@ -47,13 +45,16 @@ template <class... Arguments>
     throw nb::type_error(fmt::format(format, std::forward<Arguments>(arguments)...).c_str());
 }
 
-// A type is bound before the records that hold it.
+// A type is bound before the records that hold it, and the functions that take or give it.
 void bind_models(nb::module_& module);
+void bind_query_results(nb::module_& module);
 void bind_queries(nb::module_& module);
 void bind_copies(nb::module_& module);
 void bind_scenes(nb::module_& module);
 void bind_rendering(nb::module_& module);
-void bind_sensors(nb::module_& module);
+void bind_cameras(nb::module_& module);
+void bind_lidars(nb::module_& module);
+void bind_scans(nb::module_& module);
 void bind_scene_files(nb::module_& module);
 
 }  // namespace tetray::python

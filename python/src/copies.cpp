@@ -146,7 +146,7 @@ void define_facts(nb::class_<HeldCopies>& type) {
         };
     };
     type.def("__len__", [](const HeldCopies& held) { return held.copies.size(); })
-        .def("__getitem__", slice, "index"_a, "A handle to some of the copies.")
+        .def(checked("__getitem__", slice, "index"_a, "A handle to some of the copies."))
         .def("__repr__",
              [](const HeldCopies& held) {
                  return fmt::format("<Copies: {} from instance {}>", held.copies.size(),
@@ -177,11 +177,12 @@ void define_facts(nb::class_<HeldCopies>& type) {
         .def(
             "levels", [](const HeldCopies& held) -> HostArray { return get(held.run(&Copies::levels)); },
             "Each copy's level of detail in the last commit; 0 is full detail.")
-        .def("posed_mesh", posed(&Copies::posed_mesh), "copy"_a = 0,
-             "The triangles that rays see of one copy, in the world. With a cage they are the pieces that it "
-             "cut.")
-        .def("posed_cage", posed(&Copies::posed_cage), "copy"_a = 0,
-             "The faces of one copy's tetrahedra; empty without a cage.");
+        .def(checked(
+            "posed_mesh", posed(&Copies::posed_mesh), "copy"_a = 0,
+            "The triangles that rays see of one copy, in the world. With a cage they are the pieces that it "
+            "cut."))
+        .def(checked("posed_cage", posed(&Copies::posed_cage), "copy"_a = 0,
+                     "The faces of one copy's tetrahedra; empty without a cage."));
 }
 
 void define_placement(nb::class_<HeldCopies>& type) {
@@ -192,42 +193,43 @@ void define_placement(nb::class_<HeldCopies>& type) {
             held.run([&](Copies& copies) { (copies.*member)(array.span<std::uint32_t>()); }, call);
         };
     };
-    type.def(
-            "set_transforms",
-            [](const HeldCopies& held, const ArrayLike& transforms) {
-                Call call(held.scene().device);
-                const Array array = call.matrices(transforms, "transforms", Number::real);
-                const std::uint32_t keys = held.keys_in(array, {3, 4});
-                held.run(
-                    [&](Copies& copies) {
-                        array.is_double() ? copies.set_transforms(array.span<PreciseTransform>(), keys)
-                                          : copies.set_transforms(array.span<Transform>(), keys);
-                    },
-                    call);
-            },
-            "transforms"_a,
-            "Object to world: (N, 3, 4) or (N, 4, 4); float64 for map coordinates.\n\n"
-            "With (N, keys, 3, 4), the keys are spread evenly over the next commit's duration.")
-        .def("set_masks", set_field(&Copies::set_masks, "masks"), "masks"_a,
-             "32 bits for each copy, or for all. A ray sees the copies whose mask shares a bit with its own.")
-        .def("set_ids", set_field(&Copies::set_ids, "ids"), "ids"_a,
-             "What `Hits.id` gives: one for each copy, or one for all.")
-        .def("set_materials", set_field(&Copies::set_materials, "materials"), "materials"_a,
-             "What `Scene.add_material` returned, for each copy or for all; -1 restores the model's "
-             "materials.")
-        .def(
+    type.def(checked(
+                 "set_transforms",
+                 [](const HeldCopies& held, const ArrayLike& transforms) {
+                     Call call(held.scene().device);
+                     const Array array = call.matrices(transforms, "transforms", Number::real);
+                     const std::uint32_t keys = held.keys_in(array, {3, 4});
+                     held.run(
+                         [&](Copies& copies) {
+                             array.is_double() ? copies.set_transforms(array.span<PreciseTransform>(), keys)
+                                               : copies.set_transforms(array.span<Transform>(), keys);
+                         },
+                         call);
+                 },
+                 "transforms"_a,
+                 "Object to world: (N, 3, 4) or (N, 4, 4); float64 for map coordinates.\n\n"
+                 "With (N, keys, 3, 4), the keys are spread evenly over the next commit's duration."))
+        .def(checked(
+            "set_masks", set_field(&Copies::set_masks, "masks"), "masks"_a,
+            "32 bits for each copy, or for all. A ray sees the copies whose mask shares a bit with its own."))
+        .def(checked("set_ids", set_field(&Copies::set_ids, "ids"), "ids"_a,
+                     "What `Hits.id` gives: one for each copy, or one for all."))
+        .def(checked("set_materials", set_field(&Copies::set_materials, "materials"), "materials"_a,
+                     "What `Scene.add_material` returned, for each copy or for all; -1 restores the model's "
+                     "materials."))
+        .def(checked(
             "set_culling",
             [](const HeldCopies& held, const Any<"typing.Literal['none', 'back', 'front']">& culling) {
                 held.run(
                     [side = read<Culling>(culling, "culling")](Copies& copies) { copies.set_culling(side); });
             },
-            "culling"_a, "The side of a triangle that rays pass through.")
-        .def(
+            "culling"_a, "The side of a triangle that rays pass through."))
+        .def(checked(
             "set_asset",
             [](const HeldCopies& held, const Asset& asset) {
                 held.run([&](Copies& copies) { copies.set_asset(asset); });
             },
-            "asset"_a, "Swaps the asset. Clips, joints and given vertices end; everything else stays.")
+            "asset"_a, "Swaps the asset. Clips, joints and given vertices end; everything else stays."))
         .def(
             "remove", [](const HeldCopies& held) { held.run(&Copies::remove); },
             "Removes them. Later copies may get their instance numbers.");
@@ -240,14 +242,14 @@ void set_motion(const HeldCopies& held, const Edit& edit) {
 }
 
 void define_motion(nb::class_<HeldCopies>& type) {
-    type.def(
-            "set_wind",
-            [](const HeldCopies& held, const Wind& wind, double time) {
-                set_motion(held, [wind, time](Copies& copies) { copies.set_wind(wind, time); });
-            },
-            "wind"_a, "time"_a = 0.0,
-            "Bends the copies as they stand at `time` seconds. It acts on top of a clip.")
-        .def(
+    type.def(checked(
+                 "set_wind",
+                 [](const HeldCopies& held, const Wind& wind, double time) {
+                     set_motion(held, [wind, time](Copies& copies) { copies.set_wind(wind, time); });
+                 },
+                 "wind"_a, "time"_a = 0.0,
+                 "Bends the copies as they stand at `time` seconds. It acts on top of a clip."))
+        .def(checked(
             "set_clip",
             [](const HeldCopies& held, const ClipName& clip, const ArrayLike& time) {
                 Call call;  // The library reads times on the host.
@@ -257,25 +259,26 @@ void define_motion(nb::class_<HeldCopies>& type) {
                          call);
             },
             "clip"_a, "time"_a = 0.0,
-            "Plays a clip, by index or name, looping. `time` is seconds: for each copy, or for all.")
-        .def("set_clips", set_clips, "clips"_a, "time"_a = 0.0, nb::kw_only(), "weights"_a = 1.0,
-             "offsets"_a = 0.0, "speeds"_a = 1.0,
-             "Blends up to 16 clips, by index. Each stands at `offsets + speeds * time` seconds.\n\n"
-             "The arrays broadcast to (N, playbacks).")
-        .def("set_joints", set_joints, "joints"_a.none(), "morph_weights"_a = nb::none(),
-             "Poses the rig directly: (N, joints, 3, 4) or (N, joints, 4, 4), and (N, morph weights).\n\n"
-             "A matrix is the joint's transform in the model, times its inverse bind. Keys go after the "
-             "first axis.")
-        .def(
+            "Plays a clip, by index or name, looping. `time` is seconds: for each copy, or for all."))
+        .def(checked("set_clips", set_clips, "clips"_a, "time"_a = 0.0, nb::kw_only(), "weights"_a = 1.0,
+                     "offsets"_a = 0.0, "speeds"_a = 1.0,
+                     "Blends up to 16 clips, by index. Each stands at `offsets + speeds * time` seconds.\n\n"
+                     "The arrays broadcast to (N, playbacks)."))
+        .def(checked(
+            "set_joints", set_joints, "joints"_a.none(), "morph_weights"_a = nb::none(),
+            "Poses the rig directly: (N, joints, 3, 4) or (N, joints, 4, 4), and (N, morph weights).\n\n"
+            "A matrix is the joint's transform in the model, times its inverse bind. Keys go after the "
+            "first axis."))
+        .def(checked(
             "set_cage_vertices",
             [](const HeldCopies& held, const ArrayLike& vertices) { set_vertices(held, vertices, true); },
             "vertices"_a,
-            "Poses `Asset.cage_vertices` in object space: (N, vertices, 3), or (N, keys, vertices, 3).")
-        .def(
+            "Poses `Asset.cage_vertices` in object space: (N, vertices, 3), or (N, keys, vertices, 3)."))
+        .def(checked(
             "set_vertices",
             [](const HeldCopies& held, const ArrayLike& vertices) { set_vertices(held, vertices, false); },
             "vertices"_a,
-            "Poses `Asset.rest_positions` in object space: (N, vertices, 3), or (N, keys, vertices, 3).")
+            "Poses `Asset.rest_positions` in object space: (N, vertices, 3), or (N, keys, vertices, 3)."))
         .def(
             "set_still", [](const HeldCopies& held) { held.run(&Copies::set_still); },
             "Ends wind, clips and given poses.");
@@ -313,10 +316,10 @@ void bind_copies(nb::module_& module) {
     define_facts(copies);
     define_placement(copies);
     define_motion(copies);
-    module.def("place", place, "positions"_a, "rotations"_a = 0.0, "scales"_a = 1.0,
-               "Float64 transforms (..., 3, 4) that scale, turn by degrees about x, y and z in that order, "
-               "then move.\n\n"
-               "The arguments broadcast to (..., 3), so one scale for each copy is (N, 1).");
+    define(module, "place", place, "positions"_a, "rotations"_a = 0.0, "scales"_a = 1.0,
+           "Float64 transforms (..., 3, 4) that scale, turn by degrees about x, y and z in that order, "
+           "then move.\n\n"
+           "The arguments broadcast to (..., 3), so one scale for each copy is (N, 1).");
 }
 
 }  // namespace tetray::python

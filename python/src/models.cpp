@@ -190,8 +190,8 @@ void bind_model(nb::module_& module) {
                "to keep that precise. Replacing it moves the model.")
         .finish();
 
-    module.def(
-        "load",
+    define(
+        module, "load",
         [](const Path& path, bool allow_outside_files, double frames_per_second) {
             return load_with(load, path, {allow_outside_files, frames_per_second});
         },
@@ -200,8 +200,8 @@ void bind_model(nb::module_& module) {
         "Reads a .gltf, .glb, .obj, .ply, .stl, .fbx or .tetray file, or a sequence such as "
         "\"walk_####.obj\".\n\n"
         "A missing texture is a warning. Files that it names outside its folder need `allow_outside_files`.");
-    module.def(
-        "load_image",
+    define(
+        module, "load_image",
         [](const Path& path) -> HostArray {
             return get(interruptibly(
                 [file = read<std::filesystem::path>(path, "path")] { return load_image(file); }));
@@ -242,12 +242,13 @@ void bind_asset(nb::module_& module) {
                                   self.h);
             },
             "(N, 4) indices into `cage_vertices`.")
-        .def(
+        .def(checked(
             "with_clip",
             [](const Asset& asset, const Clip& clip) {
                 return interruptibly([asset, clip] { return asset.with_clip(clip); });
             },
-            "clip"_a, "The asset with one more clip. Its cage is fitted anew only if it errs too much there.")
+            "clip"_a,
+            "The asset with one more clip. Its cage is fitted anew only if it errs too much there."))
         .def(
             "__reduce__", [](Self self)->Any<"tuple[typing.Any, ...]"> {
                 const nb::module_ pickling = nb::module_::import_("tetray._pickling");
@@ -275,8 +276,8 @@ void bind_baking(nb::module_& module) {
     bind_asset(module);
 
     const BakeOptions defaults;
-    module.def(
-        "bake",
+    define(
+        module, "bake",
         [](const Any<"Model">& given, const Any<"typing.Literal['auto', 'cage', 'exact']">& deform,
            float tolerance, const Any<"collections.abc.Sequence[int]">& resolution,
            const Any<"typing.Literal['fitted', 'nearest_vertex']">& weights, bool alpha) {
@@ -304,15 +305,15 @@ void bind_baking(nb::module_& module) {
         "rest bounding diagonal; otherwise exactly. `cage_resolution` gives the cells of a lattice, whatever "
         "its\n"
         "error. Without `alpha`, rays do not pass the transparent parts of materials.");
-    module.def(
-        "save",
+    define(
+        module, "save",
         [](const Asset& asset, const Path& path) {
             interruptibly([asset, file = read<std::filesystem::path>(path, "path")] { save(asset, file); });
         },
         "asset"_a, "path"_a,
         "Writes a .tetray file, whole or not at all, with the cages that are baked so far.");
-    module.def(
-        "load_asset",
+    define(
+        module, "load_asset",
         [](const Path& path) {
             return interruptibly(
                 [file = read<std::filesystem::path>(path, "path")] { return load_asset(file); });

@@ -12,10 +12,13 @@ NB_MODULE(_core, module) {
         "Bad data, an absent device or a passed limit. A call that raises it has changed nothing.";
     watch_threads();
     bind_models(module);
+    bind_query_results(module);
     bind_queries(module);
     bind_copies(module);
     bind_scenes(module);
     bind_rendering(module);
-    bind_sensors(module);
+    bind_cameras(module);
+    bind_lidars(module);
+    bind_scans(module);
     bind_scene_files(module);
 }

@@ -1,6 +1,6 @@
-// The queries and their results.
+// The queries of scenes and snapshots.
 #include "batches.h"
-#include "results.h"
+#include "query_results.h"
 #include "scenes.h"
 #include "tetray/error.h"
 
@@ -9,31 +9,6 @@ namespace {
 
 /// In rays, for `in_slices`.
 constexpr std::size_t crossings_cost = 4, point_cost = 16;
-
-struct Hits {
-    Block block;
-};
-
-struct AllHits {
-    Shape shape;
-    Block offsets;
-    Hits hits;
-};
-
-struct NearestPoints {
-    Block block;
-    Vec3d origin;
-};
-
-struct Surfaces {
-    Block block;
-    Vec3d origin;
-    std::optional<Block> velocities;
-};
-
-struct Work {
-    Block block;
-};
 
 struct Answers {
     Block block;
@@ -48,10 +23,6 @@ Filter filter_for(nb::handle callback, std::size_t first) {
         const Locked locked;
         return static_cast<bool>(nb::bool_(callback(first + ray, nb::cast(hit, nb::rv_policy::copy))));
     };
-}
-
-void check_callable(nb::handle filter) {
-    if (!filter.is_none() && !nb::isinstance<nb::callable>(filter)) refuse(filter, "filter", "a function");
 }
 
 /// Calls `ask(frame, first, results)` over slices of a batch, all in one frame.
@@ -105,14 +76,22 @@ Block velocities(Source& source, const Hits& hits) {
     return examine<Vec3>(source, hits, &Queries::velocities).block;
 }
 
-Surfaces surfaces(Source& scene, const Hits& hits) {
+Surfaces surfaces(Source& scene, const Hits& hits, bool smooth) {
     HeldSnapshot frame(scene.current());
     Answers points = examine<SurfacePoint>(
-        frame, hits, [](const Snapshot& own, Span<const Hit> some, Span<SurfacePoint> found) {
-            own.surfaces(some, found);
+        frame, hits, [smooth](const Snapshot& own, Span<const Hit> some, Span<SurfacePoint> found) {
+            own.surfaces(some, found, smooth ? Shading::smooth : Shading::flat);
         });
-    return {std::move(points.block), points.origin,
-            frame.snapshot.duration() > 0 ? std::optional(velocities(frame, hits)) : std::nullopt};
+    Surfaces result{std::move(points.block), points.origin};
+    // Velocities cannot wait until they are read: to hold the frame would make the scene keep a second one.
+    try {
+        frame.snapshot.velocities({}, {});
+    } catch (const Error& error) {
+        result.refusal = error.what();
+        return result;
+    }
+    result.velocities = velocities(frame, hits);
+    return result;
 }
 
 AllHits intersect_all(Source& source, const Batch& batch, nb::handle filter) {
@@ -146,160 +125,6 @@ AllHits intersect_all(Source& source, const Batch& batch, nb::handle filter) {
     return all;
 }
 
-constexpr Element hit_words{Number::int32, sizeof(Hit) / sizeof(std::int32_t)};
-
-Hits read_hits(nb::handle raw) {
-    Call call = Call::on_any_device();
-    Array array = call.compact(raw, "raw", Number::int32);
-    if (array.view.ndim() == 0 || array.shape().back() != hit_words.width)
-        array.refuse_shape(fmt::format("(..., {})", hit_words.width));
-    if (reinterpret_cast<std::uintptr_t>(array.view.data()) % alignof(Hit) != 0)
-        array = call.converted(array, Number::int32);
-    return {Block::of(array)};
-}
-
-/// The fields of a `Hit` at the start of each item.
-template <class Held, class Item>
-void define_hit_fields(ResultClass<Held, Item>& type) {
-    type.field("instance", element_of<std::uint32_t>, offsetof(Hit, instance),
-               "The copy, as int32; -1 for a miss. See `Copies.first_instance`.")
-        .field("triangle", element_of<std::uint32_t>, offsetof(Hit, triangle),
-               "Index into `Model.triangles`; -1 for a miss.")
-        .field("uv", element_of<Vec2>, offsetof(Hit, u),
-               "(..., 2): the weights of that triangle's second and third vertex.")
-        .field("id", element_of<std::uint32_t>, offsetof(Hit, id),
-               "What `Copies.set_ids` gave the copy, or else `instance`.")
-        .def_prop_ro(
-            "found",
-            [](const Held& held) -> AnyArray { return held.block.field(&Hit::instance).attr("__ge__")(0); },
-            "False for a miss.");
-}
-
-void bind_hits(nb::module_& module) {
-    nb::class_<Hit>(module, "Hit", "One crossing, as a filter sees it.", nb::is_final())
-        .def_ro("t", &Hit::t, "In lengths of the ray's direction.")
-        .def_ro("instance", &Hit::instance, "The copy.")
-        .def_ro("triangle", &Hit::triangle, "Index into `Model.triangles`.")
-        .def_ro("u", &Hit::u, "The weight of that triangle's second vertex.")
-        .def_ro("v", &Hit::v, "The weight of its third.")
-        .def_prop_ro(
-            "id", [](const Hit& hit) { return static_cast<std::int32_t>(hit.id); }, "See `Copies.set_ids`.")
-        .def("__repr__", [](const Hit& hit) {
-            return fmt::format("<Hit t={}, instance={}, triangle={}>", hit.t, hit.instance, hit.triangle);
-        });
-
-    ResultClass<Hits, Hit> hits(module, "Hits",
-                                "A hit or a miss for each ray. Fields are views, in the rays' own library.");
-    define_hit_fields(hits);
-    hits.field("t", &Hit::t, "In lengths of the ray's direction; infinite for a miss.")
-        .field("time", &Hit::time, "The ray's.")
-        .field("raw", hit_words, 0,
-               "(..., 10) int32: the whole of each hit, to store, join or move to another device.")
-        .def(
-            "__init__", [](Hits* self, const ArrayLike& raw) { new (self) Hits(read_hits(raw)); }, "raw"_a,
-            "From `raw`.")
-        .def(
-            "__getitem__",
-            [](const Hits& self, const Any<"typing.Any">& index) {
-                nb::list axes =
-                    nb::isinstance<nb::tuple>(index) ? nb::list(index) : nb::list(nb::make_tuple(index));
-                axes.append(nb::slice(nb::none(), nb::none(), nb::none()));
-                return read_hits(self.block.field(hit_words)[nb::tuple(axes)]);
-            },
-            "index"_a.none(), "Indexes the batch as an array, as in `hits[hits.found]`.")
-        .def(
-            "__reduce__", [](const Hits& self)->Any<"tuple[typing.Any, ...]"> {
-                return nb::make_tuple(nb::type<Hits>(), nb::make_tuple(self.block.field(hit_words)));
-            });
-
-    nb::class_<AllHits>(module, "Crossings", "Every hit of each ray. Rays count in row-major order.",
-                        nb::is_final())
-        .def_ro("hits", &AllHits::hits,
-                "Those of ray i are `hits[offsets[i]:offsets[i + 1]]`, nearest first.")
-        .def_prop_ro(
-            "offsets",
-            [](const AllHits& all) -> AnyArray { return all.offsets.field(element_of<std::size_t>); },
-            "int64, and one more than there are rays.")
-        .def_prop_ro(
-            "shape", [](const AllHits& all)->Any<"tuple[int, ...]"> { return to_tuple(all.shape); },
-            "That of the rays.")
-        .def("__repr__", [](const AllHits& all) {
-            return fmt::format("<Crossings: {} hits of {} rays>", size_of(all.hits.block.shape),
-                               size_of(all.shape));
-        });
-}
-
-void bind_points(nb::module_& module) {
-    static_assert(offsetof(ClosestPoint, hit) == 0);
-    ResultClass<NearestPoints, ClosestPoint> nearest(module, "ClosestPoints",
-                                                     "The nearest point of the surfaces to each point.");
-    define_hit_fields(nearest);
-    nearest
-        .field("distance", element_of<float>, offsetof(Hit, t),
-               "In world units; infinite if nothing is within the radius.")
-        .def_prop_ro(
-            "position",
-            [](const NearestPoints& self) -> AnyArray {
-                return self.block.library.shifted(self.block.field(&ClosestPoint::position), self.origin);
-            },
-            "(..., 3) in the world: float64 if the scene's origin is not zero.")
-        .def_prop_ro(
-            "hits", [](const NearestPoints& self) { return read_hits(self.block.field(hit_words)); },
-            "The same points, for `surfaces`.");
-
-    ResultClass<Surfaces, SurfacePoint>(module, "Surfaces",
-                                        "The posed surface at each hit. A miss has zero normals.")
-        .field("normal", &SurfacePoint::normal, "(..., 3): the triangle's unit normal, on its front.")
-        .field("shading_normal", &SurfacePoint::shading_normal,
-               "(..., 3): the smooth normal, on the side of `normal`.")
-        .field("uv", &SurfacePoint::uv, "(..., 2) texture coordinates.")
-        .field("color", &SurfacePoint::color, "(..., 4): the vertex colour.")
-        .field("copies", &SurfacePoint::copies, "Index into `Scene.copies`; -1 for a miss.")
-        .field("asset", &SurfacePoint::asset, "Index into `Snapshot.assets`.")
-        .field("material", &SurfacePoint::material, "Index into that model's materials.")
-        .field("material_override", &SurfacePoint::material_override,
-               "What `Copies.set_materials` gave, or -1.")
-        .field("time", &SurfacePoint::time, "The ray's. Give it to the next ray.")
-        .def_prop_ro(
-            "position",
-            [](const Surfaces& self) -> AnyArray {
-                return self.block.library.shifted(self.block.field(&SurfacePoint::position), self.origin);
-            },
-            "(..., 3) in the world: float64 if the scene's origin is not zero.")
-        .def_prop_ro(
-            "velocity",
-            [](const Surfaces& self) -> AnyArray {
-                if (!self.velocities)
-                    throw Error("an instant holds no motion; commit with a duration to get velocities");
-                return self.velocities->field(element_of<Vec3>);
-            },
-            "(..., 3) in world units a second. The commit must have had a duration.")
-        .def(
-            "spawn",
-            [](const Surfaces& self, const ArrayLike& directions) -> AnyArray {
-                const Block& block = self.block;
-                const Array checked = Call::on_any_device().strided(directions, "directions", Number::real);
-                if (checked.view.ndim() == 0 || checked.shape().back() != 3) checked.refuse_shape("(..., 3)");
-                if (checked.library.on_gpu && !block.library.on_gpu)
-                    wrong_value("directions is on the GPU, but the surfaces are on the host");
-                return block.library.shifted(
-                    block.library["spawn"](block.field(&SurfacePoint::departure),
-                                           block.field(&SurfacePoint::normal),
-                                           block.field(&SurfacePoint::clearance), checked.source),
-                    self.origin);
-            },
-            "directions"_a,
-            "Origins for rays that leave along `directions`, to either side, and cannot hit where they "
-            "start.");
-
-    ResultClass<Work, RayCost>(module, "RayCosts",
-                               "The work that each ray's closest hit took. It differs by device.")
-        .field("nodes", &RayCost::nodes, "Visited in the tree over copies and in the copies' trees.")
-        .field("tetrahedra", &RayCost::tetrahedra, "Entered.")
-        .field("static_nodes", &RayCost::static_nodes, "Visited inside those.")
-        .field("triangles", &RayCost::triangles, "Tested.");
-}
-
 nb::arg_v all_bits() {
     return "mask"_a = -1;
 }
@@ -311,27 +136,27 @@ nb::arg_v unlimited(const char* name) {
 template <class Result>
 void define_ray_query(nb::class_<Source>& type, const char* name,
                       Result (*query)(Source&, const Batch&, nb::handle), const char* doc) {
-    type.def(
+    type.def(checked(
         name,
         [query](Source& source, const ArrayLike& origins, const ArrayLike& directions, const ArrayLike& tmin,
                 const ArrayLike& tmax, const ArrayLike& time, const ArrayLike& mask, const Callback& filter) {
-            check_callable(filter);
+            check_callable(filter, "filter");
             return query(source, {source.device, origins, directions, tmin, tmax, {time, mask}}, filter);
         },
         "origins"_a, "directions"_a, nb::kw_only(), "tmin"_a = 0.0, unlimited("tmax"), "time"_a = 0.0,
-        all_bits(), "filter"_a = nb::none(), doc);
+        all_bits(), "filter"_a = nb::none(), doc));
 }
 
 template <class Result>
 void define_point_query(nb::class_<Source>& type, const char* name, Result (*query)(Source&, const Batch&),
                         const char* doc) {
-    type.def(
+    type.def(checked(
         name,
         [query](Source& source, const ArrayLike& points, const ArrayLike& radius, const ArrayLike& time,
                 const ArrayLike& mask) {
             return query(source, {source.device, points, radius, {time, mask}});
         },
-        "points"_a, nb::kw_only(), unlimited("radius"), "time"_a = 0.0, all_bits(), doc);
+        "points"_a, nb::kw_only(), unlimited("radius"), "time"_a = 0.0, all_bits(), doc));
 }
 
 void define_ray_queries(nb::class_<Source>& type) {
@@ -343,7 +168,8 @@ void define_ray_queries(nb::class_<Source>& type) {
         "The closest hit of each ray: the points `origins + t * directions` with `tmin < t <= tmax`.\n\n"
         "`origins` and `directions` are (..., 3), and all arrays broadcast. `time` is seconds into the "
         "frame. A ray\n"
-        "sees the copies whose mask shares a bit with `mask`. One with a NaN or a zero direction misses.\n\n"
+        "sees the copies whose mask shares a bit with `mask`. One with a NaN or a zero direction misses.\n"
+        "A negative `tmin` counts as 0.\n\n"
         "On the CPU, `filter(ray, hit)` may say whether a crossing counts. `ray` counts in row-major order. "
         "It is\n"
         "called in no order, from many threads.");
@@ -376,7 +202,7 @@ void define_ray_queries(nb::class_<Source>& type) {
 }
 
 void define_point_queries(nb::class_<Source>& type) {
-    type.def(
+    type.def(checked(
         "contains",
         [](Source& source, const ArrayLike& points, const ArrayLike& time,
            const ArrayLike& mask) -> AnyArray {
@@ -385,7 +211,7 @@ void define_point_queries(nb::class_<Source>& type) {
         },
         "points"_a, nb::kw_only(), "time"_a = 0.0, all_bits(),
         "Whether each of the (..., 3) points is inside some closed copy. Copies may overlap.\n\n"
-        "Queries of points see whole triangles from both sides, whatever their alpha and culling.");
+        "Queries of points see whole triangles from both sides, whatever their alpha and culling."));
     define_point_query<NearestPoints>(
         type, "closest_points",
         [](Source& source, const Batch& batch) {
@@ -406,20 +232,21 @@ void define_point_queries(nb::class_<Source>& type) {
 }  // namespace
 
 void bind_queries(nb::module_& module) {
-    bind_hits(module);
-    bind_points(module);
     nb::class_<Source> type(module, "Queries",
                             "What `Scene` and `Snapshot` share. Many threads may query at once.");
     define_ray_queries(type);
     define_point_queries(type);
-    type.def("surfaces", surfaces, "hits"_a,
-             "The position, normals, texture coordinates, material and velocity at each hit.")
-        .def(
+    type.def(checked("surfaces", surfaces, "hits"_a, nb::kw_only(), "smooth"_a = true,
+                     "The position, normals, texture coordinates, material and velocity at each hit.\n\n"
+                     "A hit of an earlier commit gives the same point where it now is, or a miss if its copy "
+                     "changed its form.\n"
+                     "Without `smooth`, `shading_normal` is just `normal`, which saves work on bent copies."))
+        .def(checked(
             "velocities",
             [](Source& source, const Hits& hits) -> AnyArray {
                 return velocities(source, hits).field(element_of<Vec3>);
             },
-            "hits"_a, "`Surfaces.velocity` alone.")
+            "hits"_a, "`Surfaces.velocity` alone."))
         .def_ro("device", &Source::device, "Where it is posed and traced.");
 
     nb::class_<HeldSnapshot, Source>(module, "Snapshot",

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "values.h"
+#include "functions.h"
 
 namespace tetray::python {
 

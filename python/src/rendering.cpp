@@ -1,6 +1,7 @@
 // Cameras, lights and pictures.
 #include "io/files.h"
 #include "io/tables/npy.h"
+#include "pickling.h"
 #include "scenes.h"
 
 namespace tetray::python {
@@ -8,28 +9,28 @@ namespace {
 
 void bind_camera(nb::module_& module) {
     const RenderOptions defaults;
-    Record<WorldCamera>(module, "Camera", "A right-handed pinhole camera, in the world.")
-        .field("eye", &WorldCamera::eye, "Where it is.")
-        .field("target", &WorldCamera::target, "What it looks at.")
-        .positional()
-        .field("up", &WorldCamera::up, "A camera that looks along this picks another axis.")
-        .field("fov", &WorldCamera::fov, "Vertical, in degrees: above 0 and below 180.")
-        .finish()
-        .def_static(
-            "framing",
-            [](const ArrayLike& bounds, float aspect_ratio) {
-                const auto [box, origin] = read_bounds(bounds, "bounds");
-                return WorldCamera::of(Camera::framing(box, aspect_ratio), origin);
-            },
-            "bounds"_a, "aspect_ratio"_a.sig("16 / 9") = 16.0 / 9,
-            "A view that holds all of a box, such as `CommitStats.bounds`.")
-        .def(
-            "viewpoint",
-            [](const WorldCamera& camera, std::uint32_t width, std::uint32_t height) {
-                return WorldViewpoint{camera.relative_to(camera.eye).viewpoint(width, height), camera.eye};
-            },
-            "width"_a = defaults.width, "height"_a = defaults.height,
-            "For levels of detail in a picture of this many pixels.");
+    auto type = Record<WorldCamera>(module, "Camera", "A right-handed pinhole camera, in the world.")
+                    .field("eye", &WorldCamera::eye, "Where it is.")
+                    .field("target", &WorldCamera::target, "What it looks at.")
+                    .positional()
+                    .field("up", &WorldCamera::up, "A camera that looks along this picks another axis.")
+                    .field("fov", &WorldCamera::fov, "Vertical, in degrees: above 0 and below 180.")
+                    .finish();
+    define(
+        nb::handle(type), "framing",
+        [](const ArrayLike& bounds, float aspect_ratio) {
+            const auto [box, origin] = read_bounds(bounds, "bounds");
+            return WorldCamera::of(Camera::framing(box, aspect_ratio), origin);
+        },
+        "bounds"_a, "aspect_ratio"_a.sig("16 / 9") = 16.0 / 9,
+        "A view that holds all of a box, such as `CommitStats.bounds`.");
+    type.def(checked(
+        "viewpoint",
+        [](const WorldCamera& camera, std::uint32_t width, std::uint32_t height) {
+            return WorldViewpoint{camera.relative_to(camera.eye).viewpoint(width, height), camera.eye};
+        },
+        "width"_a = defaults.width, "height"_a = defaults.height,
+        "For levels of detail in a picture of this many pixels."));
 }
 
 void bind_lights(nb::module_& module) {
@@ -75,9 +76,10 @@ void save_picture(const Picture& picture, const Path& path) {
 }
 
 void bind_picture(nb::module_& module) {
-    nb::class_<Picture>(module, "Picture", "What `render` gives. Rows run from top to bottom.",
-                        nb::is_final())
-        .def_ro("width", &Picture::width, "In pixels.")
+    nb::class_<Picture> type(module, "Picture", "What `render` gives. Rows run from top to bottom.",
+                             nb::is_final());
+    define_pickling<&Picture::width, &Picture::height, &Picture::pixels>(type);
+    type.def_ro("width", &Picture::width, "In pixels.")
         .def_ro("height", &Picture::height, "In pixels.")
         .def_prop_ro(
             "pixels",
@@ -92,8 +94,8 @@ void bind_picture(nb::module_& module) {
                 return get(Call().run([&] { return picture.to_image(); }));
             },
             "Tone-mapped and sRGB-encoded: uint8 (height, width, 4).")
-        .def("save", save_picture, "path"_a,
-             "Writes `to_image` as .png, or `pixels` as .npy, whole or not at all.")
+        .def(checked("save", save_picture, "path"_a,
+                     "Writes `to_image` as .png, or `pixels` as .npy, whole or not at all."))
         .def("__repr__", [](const Picture& picture) {
             return fmt::format("<Picture {} x {}>", picture.width, picture.height);
         });
@@ -106,18 +108,15 @@ void bind_rendering(nb::module_& module) {
     bind_lights(module);
     bind_picture(module);
     const RenderOptions defaults;
-    module.def(
-        "render",
-        [](Source& scene, const Any<"Camera">& camera, const Any<"Lighting">& lighting, const Integer& width,
-           const Integer& height, const Integer& samples, const Integer& seed,
+    define(
+        module, "render",
+        [](Source& scene, const Any<"Camera">& camera, const Any<"Lighting">& lighting, std::uint32_t width,
+           std::uint32_t height, std::uint32_t samples, std::uint32_t seed,
            const ProgressCallback& progress) {
             const auto view = read<WorldCamera>(camera, "camera");
             const Lighting& lights =
                 lighting.is_none() ? scene.lighting : *bound<Lighting>(lighting, "lighting");
-            const RenderOptions options{read<std::uint32_t>(width, "width"),
-                                        read<std::uint32_t>(height, "height"),
-                                        read<std::uint32_t>(samples, "samples"),
-                                        read<std::uint32_t>(seed, "seed"), watch_progress(progress)};
+            const RenderOptions options{width, height, samples, seed, watch_progress(progress)};
             const Snapshot frame = scene.current();
             const Unlocked unlocked;
             return render(frame, view.relative_to(frame.origin()), lights, options);

@@ -1,7 +1,8 @@
 // Python classes over blocks of C++ structs.
 #pragma once
 
-#include "values.h"
+#include "functions.h"
+#include "pickling.h"
 
 namespace tetray::python {
 
@@ -22,6 +23,17 @@ public:
             return fmt::format("<{} of shape {} on the {}>", name, to_text(held.block.shape),
                                held.block.library.on_gpu ? "GPU" : "host");
         });
+    }
+
+    /// It pickles as its block and these other members.
+    template <auto... members>
+    ResultClass& pickled() {
+        define_pickling<&Held::block, members...>(*this, [](const Held& held) {
+            if (held.block.item_bytes != sizeof(Item))
+                wrong_value("the pickle has items of {} bytes, but this version of Tetray has {}",
+                            held.block.item_bytes, sizeof(Item));
+        });
+        return *this;
     }
 
     ResultClass& field(const char* name, Element element, std::size_t offset, const char* doc) {

@@ -72,8 +72,8 @@ void bind_description(nb::module_& module) {
                "The seconds that a picture lasts: the `duration` to pose with.")
         .field("files", &Description::files, "The scene file and the model files that were read.")
         .finish();
-    module.def(
-        "load_scene",
+    define(
+        module, "load_scene",
         [](const Path& path, bool allow_outside_files, double frames_per_second) {
             return load_with(load_scene, path, {allow_outside_files, frames_per_second});
         },
@@ -88,6 +88,9 @@ void bind_description(nb::module_& module) {
 
 void make_animation(HeldAnimation* self, const Any<"SceneDescription | str | os.PathLike[str]">& given,
                     const GivenDevice& device) {
+    if (!nb::isinstance<SceneDescription>(given) && !nb::isinstance<nb::str>(given) &&
+        !nb::hasattr(given, "__fspath__"))
+        refuse(given, "description", "a tetray.SceneDescription or a path");
     const nb::object description = nb::isinstance<SceneDescription>(given)
                                        ? nb::object(given)
                                        : nb::cast(load_with(load_scene, given, {}));
@@ -116,13 +119,13 @@ void bind_animation(nb::module_& module) {
         },
         "Sets every wind, clip, velocity and spin to `time` seconds, and commits. See `commit`.",
         "time"_a = 0.0);
-    type.def("__init__", make_animation, "description"_a, "device"_a = "auto",
-             "From what `load_scene` gives or takes. Call `pose` before a query.")
+    type.def(checked("__init__", make_animation, "description"_a, "device"_a = "auto",
+                     "From what `load_scene` gives or takes. Call `pose` before a query."))
         .def_prop_ro(
             "description",
             [](const HeldAnimation& self)->Any<"SceneDescription"> { return self.description; },
             "What it was made from.")
-        .def(
+        .def(checked(
             "camera",
             [](HeldAnimation& self, float aspect_ratio) {
                 return self.run([aspect_ratio](AnimatedScene& animated) {
@@ -132,7 +135,7 @@ void bind_animation(nb::module_& module) {
             },
             "aspect_ratio"_a.sig("16 / 9") = 16.0 / 9,
             "The description's camera, or else one that frames the scene over its clips. Call `pose` "
-            "afterwards.")
+            "afterwards."))
         .def(
             "lidars", [](HeldAnimation & self)->Any<"tuple[Lidar, ...]"> {
                 return get(self.run(&AnimatedScene::lidars));
@@ -148,15 +151,15 @@ void bind_animation(nb::module_& module) {
         .def_prop_ro(
             "bake_ms", [](HeldAnimation& self) { return self.run(&AnimatedScene::bake_ms); },
             "Milliseconds of baking so far.")
-        .def(
+        .def(checked(
             "clip_jumps",
             [](HeldAnimation& self, double first, double last) -> HostArray {
                 return get(self.run(
                     [=](const AnimatedScene& animated) { return animated.clip_jumps(first, last); }));
             },
             "first_time"_a, "last_time"_a,
-            "When some copy's clip starts over in another pose. No keys can follow that.")
-        .def(
+            "When some copy's clip starts over in another pose. No keys can follow that."))
+        .def(checked(
             "origin_for",
             [](HeldAnimation& self, const ArrayLike& point, double first, double last) -> Point {
                 return get(self.run([=, from = read<Vec3d>(point, "point")](const AnimatedScene& animated) {
@@ -164,7 +167,7 @@ void bind_animation(nb::module_& module) {
                 }));
             },
             "point"_a, "first_time"_a, "last_time"_a,
-            "What to give `set_origin` for rays from a point, between two times.");
+            "What to give `set_origin` for rays from a point, between two times."));
 }
 
 }  // namespace

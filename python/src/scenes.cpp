@@ -29,13 +29,13 @@ void bind_devices(nb::module_& module) {
     using Kind = Any<"typing.Literal['auto', 'cpu', 'cuda']">;
     nb::class_<Device>(module, "Device",
                        "Where scenes are posed and traced. CUDA means the first visible GPU.", nb::is_final())
-        .def(
+        .def(checked(
             "__init__",
             [](Device* self, const Kind& kind, int threads) {
                 new (self) Device(read_device(kind, threads));
             },
             "kind"_a = "auto", nb::kw_only(), "threads"_a = 0,
-            "Only \"auto\" falls back from CUDA to the CPU. `threads` limits the CPU's; 0 uses every core.")
+            "Only \"auto\" falls back from CUDA to the CPU. `threads` limits the CPU's; 0 uses every core."))
         .def_prop_ro(
             "kind", [](const Device& device)->Any<"typing.Literal['cpu', 'cuda']"> {
                 return get(device.info().kind);
@@ -175,20 +175,21 @@ void bind_scene(nb::module_& module) {
     nb::class_<HeldScene, Source> type(module, "Scene",
                                        "Copies of assets on one device. Edit, commit, query.");
     define_commits(type);
-    type.def(
-            "__init__",
-            [](HeldScene* self, const GivenDevice& device) {
-                new (self) HeldScene(std::make_shared<Scene>(read_device(device)));
-            },
-            "device"_a = "auto", "\"auto\" takes CUDA where it works, and the CPU otherwise.")
-        .def("add", add, "asset"_a, "transforms"_a = nb::none(),
-             "Adds a copy for each object-to-world transform: (N, 3, 4) or (N, 4, 4), or one in place.")
-        .def(
+    type.def(checked(
+                 "__init__",
+                 [](HeldScene* self, const GivenDevice& device) {
+                     new (self) HeldScene(std::make_shared<Scene>(read_device(device)));
+                 },
+                 "device"_a = "auto", "\"auto\" takes CUDA where it works, and the CPU otherwise."))
+        .def(checked(
+            "add", add, "asset"_a, "transforms"_a = nb::none(),
+            "Adds a copy for each object-to-world transform: (N, 3, 4) or (N, 4, 4), or one in place."))
+        .def(checked(
             "add_material",
             [](HeldScene& held, const Material& material) {
                 return run(held, [&](Scene& scene) { return scene.add_material(material); });
             },
-            "material"_a, "Returns its number for `Copies.set_materials`. It has no texture.")
+            "material"_a, "Returns its number for `Copies.set_materials`. It has no texture."))
         .def_prop_ro(
             "copies", [](Self self)->Any<"tuple[Copies, ...]"> {
                 nb::list all;
@@ -199,14 +200,15 @@ void bind_scene(nb::module_& module) {
             "What each `add` returned. A stale handle keeps its place until a later `add` takes it.")
         .def_prop_ro(
             "origin", [](HeldScene& held) -> Point { return get(run(held, &Scene::origin)); },
-            "Tracing is precise to 0.0005 within 8,000 units of this. It is zero, or near a first copy that "
-            "is far away.")
-        .def(
+            "Tracing is precise to 0.0005 within 8,000 units of this. It is zero, unless before the first "
+            "commit\n"
+            "one `add` or `set_transforms` places all copies far away. See `set_origin`.")
+        .def(checked(
             "set_origin",
             [](HeldScene& held, const ArrayLike& origin) {
                 run(held, [point = read<Vec3d>(origin, "origin")](Scene& scene) { scene.set_origin(point); });
             },
-            "origin"_a, "An edit that moves nothing in the world.")
+            "origin"_a, "An edit that moves nothing in the world."))
         .def(
             "snapshot",
             [](const HeldScene& held) {

@@ -70,7 +70,12 @@ struct WorldCamera {
     }
 
     Camera relative_to(Vec3d origin) const {
-        return {to_float(eye - origin), to_float(target - origin), up, fov};
+        const Vec3 own_eye = to_float(eye - origin);
+        // Rounding would turn a step that is short against the eye's coordinates, so it is made as long.
+        Vec3d step = target - eye;
+        const double size = max_abs(step), least = max_abs(own_eye);
+        if (size > 0 && size < least) step = step / size * least;
+        return {own_eye, to_float(to_double(own_eye) + step), up, fov};
     }
 };
 
@@ -93,8 +98,8 @@ struct WorldCommitOptions {
 template <class Class, class Function, class... Arguments>
 void define_commit(Class& type, const char* name, Function function, const char* doc,
                    const Arguments&... first) {
-    type.def(name, function, first..., nb::kw_only(), "duration"_a = 0.0, "keys"_a = 0,
-             "viewpoint"_a = nb::none(), "budget"_a = 0.0, "budget_pixels"_a = 0.0, doc);
+    type.def(checked(name, function, first..., nb::kw_only(), "duration"_a = 0.0, "keys"_a = 0,
+                     "viewpoint"_a = nb::none(), "budget"_a = 0.0, "budget_pixels"_a = 0.0, doc));
 }
 
 using GivenViewpoint = Any<"Viewpoint">;

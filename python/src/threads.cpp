@@ -12,6 +12,8 @@
 
 #include "tetray/error.h"
 
+#include "values.h"
+
 namespace tetray::python {
 namespace {
 
@@ -192,6 +194,7 @@ void run_aside(std::function<void()> work, nb::handle owners, Pending* abandoned
 }
 
 std::function<void(double)> watch_progress(nb::handle callback) {
+    check_callable(callback, "progress");
     return [callback, last = Clock::now()](double done) mutable {
         if (Clock::now() - last < signal_interval && (done < 1 || callback.is_none())) return;
         const Locked locked;

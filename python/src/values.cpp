@@ -12,6 +12,10 @@ void refuse(nb::handle value, Name name, std::string_view expected) {
     wrong_type("{} must be {}, not {}", name, expected, class_name(value.type()));
 }
 
+void check_callable(nb::handle value, Name name) {
+    if (!value.is_none() && !nb::isinstance<nb::callable>(value)) refuse(value, name, "a function");
+}
+
 std::string class_name(nb::handle type) {
     return nb::cast<std::string>(type.attr("__name__"));
 }

@@ -29,6 +29,8 @@ nb::object get(const T& value, nb::handle owner = {}) {
 }
 
 [[noreturn]] void refuse(nb::handle value, Name name, std::string_view expected);
+/// None passes too.
+void check_callable(nb::handle value, Name name);
 std::string class_name(nb::handle type);
 double read_real(nb::handle value, Name name);
 std::int64_t read_integer(nb::handle value, Name name, std::int64_t low, std::int64_t high);

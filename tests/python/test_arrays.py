@@ -129,6 +129,8 @@ ONE = (0, 0, 1)
         ({"mask": [1.5]}, TypeError, "mask must hold integers, not float64"),
         ({"mask": 2**32}, ValueError, "mask is 4294967296"),
         ({"mask": [2**32]}, ValueError, "mask holds 4294967296"),
+        ({"origins": None}, TypeError, "origins must hold real numbers, not NoneType"),
+        ({"tmax": None}, TypeError, "tmax must hold real numbers, not NoneType"),
         ({"filter": 3}, TypeError, "filter must be a function"),
         ({"origins": OnlyDLPack(np.zeros(3), (2, 1))}, ValueError, "origins is on cuda:1"),
         (

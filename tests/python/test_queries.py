@@ -45,6 +45,7 @@ def test_a_batch_of_many_slices_equals_its_parts(scene):
 def test_intervals_and_masks_hold_for_each_ray(scene):
     ray = (-1, 0.3, 0.6), (1, 0, 0)
     assert_allclose(scene.intersect(*ray, tmin=[0, 1.5, 2.5, 9]).t, [1, 2, 4, np.inf])
+    assert scene.intersect((1.5, 0.3, 0.6), (1, 0, 0), tmin=-9).t == 1.5
     assert_allclose(scene.intersect(*ray, tmax=np.float32([0.5, 1.5])).t, [np.inf, 1])
     scene.copies[0].set_masks([1, 0x8000_0000])
     scene.commit()
@@ -79,6 +80,8 @@ def test_surfaces_give_position_normal_uv_and_velocity(device):
     assert_allclose(surfaces.normal, [[0, 0, 1], [0, 0, 0]])
     assert_allclose(surfaces.uv[0], [0.75, 0.375], atol=1e-5)
     assert surfaces.copies.tolist() == [0, -1]
+    assert np.isnan(surfaces.position[1]).all()
+    assert np.isnan(scene.closest_points(origins, radius=1).position).all()
     with pytest.raises(tetray.Error, match="duration"):
         _ = surfaces.velocity
 
@@ -88,6 +91,13 @@ def test_surfaces_give_position_normal_uv_and_velocity(device):
     assert_allclose(hits.t, [2, 1.5, 1], atol=1e-5)
     assert_allclose(scene.surfaces(hits).velocity, [[0, 0, 2]] * 3, atol=1e-3)
     assert_array_equal(scene.velocities(hits), scene.surfaces(hits).velocity)
+
+
+def test_flat_surfaces_have_the_triangles_normal(device):
+    scene = committed(device, sheet(normals=[[0.6, 0, 0.8]] * 4))
+    hits = scene.intersect((0.5, -0.25, 2), (0, 0, -1))
+    assert_allclose(scene.surfaces(hits).shading_normal, [0.6, 0, 0.8], atol=1e-3)
+    assert_allclose(scene.surfaces(hits, smooth=False).shading_normal, [0, 0, 1], atol=1e-6)
 
 
 @pytest.mark.parametrize("place", [np.zeros(3), MAP])

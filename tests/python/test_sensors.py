@@ -28,6 +28,17 @@ def test_a_camera_measures_a_wall(device, place):
         _ = images.id
 
 
+def test_a_camera_keeps_its_aim_far_from_the_origin(device):
+    place, aim = np.array([9000.0, 9000, 0]), np.array([0.6, 0.64, -0.48])
+    scene = committed(device, sheet(200), tetray.place(place))
+    scene.set_origin((0, 0, 0))
+    scene.commit()
+    eye = place + np.array([0, 0, 12])
+    for step in (1e-4, 1, 1e5):
+        sensor = tetray.CameraSensor(tetray.Camera(eye, eye + step * aim), 1, 1)
+        assert_allclose(tetray.capture(scene, sensor).depth, 12 / 0.48, rtol=1e-5)
+
+
 def test_many_sensors_get_a_first_axis(device):
     scene = committed(device, sheet(50))
     sensors = [tetray.CameraSensor(tetray.Camera((0, 0, z)), 6, 4) for z in (2, 3)]

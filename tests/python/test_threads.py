@@ -137,14 +137,18 @@ def test_the_process_ends_cleanly_while_a_daemon_thread_queries():
     """)
 
 
-def test_assets_and_hits_cross_a_process_pool(cube_asset):
+def test_assets_and_results_cross_a_process_pool(cube_asset):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        hits = pool.apply_async(trace, [cube_asset]).get(120)
-    assert_array_equal(hits.raw, trace(cube_asset).raw)
+        hits, cloud = pool.apply_async(trace, [cube_asset]).get(120)
+    own_hits, own_cloud = trace(cube_asset)
+    assert_array_equal(hits.raw, own_hits.raw)
+    assert len(cloud) > 0
+    assert_array_equal(cloud.position, own_cloud.position)
 
 
 def trace(asset):
     scene = tetray.Scene("cpu")
     scene.add(asset)
     scene.commit()
-    return scene.intersect(*aimed_rays(100))
+    lidar = tetray.Lidar(tetray.SensorPose((0.5, 0.5, 3)), beams=[0], columns=90)
+    return scene.intersect(*aimed_rays(100)), tetray.scan_points(scene, lidar)
