@@ -42,6 +42,7 @@ struct Parameter {
     using Taken = Given;
 
     static std::string annotation() { return {}; }
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Python holds it.
     static Given from(Given self, Name /*name*/) { return self; }
 };
 
