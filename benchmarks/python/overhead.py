@@ -56,7 +56,9 @@ def main():
                 print(CALLS, file=native.stdin, flush=True)
                 batch, call, found = map(float, native.stdout.readline().split())
                 # As in C++, the first batch only warms up.
-                _, own_batch = timeit.repeat(lambda: scene.intersect(origins, directions).t, number=1, repeat=2)
+                _, own_batch = timeit.repeat(
+                    lambda: scene.intersect(origins, directions).t, number=1, repeat=2
+                )
                 own_call = timeit.timeit(lambda: scene.intersect(origin, direction), number=CALLS) / CALLS
                 with_t = timeit.timeit(lambda: scene.intersect(origin, direction).t, number=CALLS) / CALLS
                 rounds.append([batch, 1e3 * own_batch, 1e3 * call, 1e6 * own_call, 1e6 * with_t])

@@ -24,7 +24,7 @@ struct Parts {
         const std::vector<Copies> objects = animated.scene().copies();
         for (std::size_t object = 0; object < objects.size(); ++object) {
             const Copies& copies = objects[object];
-            if (part == &Copies::posed_cage && copies.form() != Form::cage) continue;
+            if (copies.is_stale() || (part == &Copies::posed_cage && copies.form() != Form::cage)) continue;
             if (animated.move_origin_to(object, time)) animated.pose(time);
             const Vec3d origin = animated.scene().origin();
             for (std::size_t copy = 0; copy < copies.size(); ++copy) {

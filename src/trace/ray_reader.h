@@ -49,16 +49,4 @@ struct RayReader {
     }
 };
 
-/// One item for each ray.
-struct GatherRays {
-    RayReader reader;
-    Ray* rays;
-
-    TETRAY_HD void operator()(std::size_t i) const {
-        Ray ray;
-        reader.gather(i, {&ray, 1});
-        rays[i] = ray;
-    }
-};
-
 }  // namespace tetray

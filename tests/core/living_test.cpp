@@ -159,6 +159,7 @@ void expect_alike(const Queries& edited, const Queries& fresh, Span<const Ray> r
         ASSERT_EQ(std::tuple(hits[i].t, hits[i].id, hits[i].triangle, points[i].material_override),
                   std::tuple(expected[i].t, expected[i].id, expected[i].triangle,
                              expected_points[i].material_override));
+        if (!hits[i]) continue;
         ASSERT_LT(length(points[i].position - expected_points[i].position), 1e-4F);
         ASSERT_LT(length(points[i].shading_normal - expected_points[i].shading_normal), 1e-4F);
     }

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 
 import numpy as np
 import pytest
@@ -176,6 +177,11 @@ def test_sensors_give_arrays_like_the_one_given(library):
         found, expected = sense(scene, sensor, like=like), sense(scene, sensor)
         for name in names:
             assert_array_equal(library.take(getattr(found, name)), getattr(expected, name))
+
+
+def test_results_pickle_in_their_library(library):
+    hits = committed(library.device, cube()).intersect(*map(library.give, aimed_rays(50)))
+    assert_array_equal(library.take(pickle.loads(pickle.dumps(hits)).t), library.take(hits.t))
 
 
 def test_a_field_outlives_its_results(library):
