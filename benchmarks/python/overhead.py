@@ -15,6 +15,7 @@ import numpy as np
 import tetray
 
 CALLS = 2000
+BATCHES = 5  # In each turn, as in C++.
 
 
 def camera_rays(camera, side):
@@ -55,9 +56,8 @@ def main():
             for _ in range(options.rounds):
                 print(CALLS, file=native.stdin, flush=True)
                 batch, call, found = map(float, native.stdout.readline().split())
-                # As in C++, the first batch only warms up.
-                _, own_batch = timeit.repeat(
-                    lambda: scene.intersect(origins, directions).t, number=1, repeat=2
+                own_batch = min(
+                    timeit.repeat(lambda: scene.intersect(origins, directions).t, number=1, repeat=BATCHES)
                 )
                 own_call = timeit.timeit(lambda: scene.intersect(origin, direction), number=CALLS) / CALLS
                 with_t = timeit.timeit(lambda: scene.intersect(origin, direction).t, number=CALLS) / CALLS

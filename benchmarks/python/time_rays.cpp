@@ -10,6 +10,9 @@
 #include "io/tables/npy.h"
 #include "tetray/animated_scene.h"
 
+/// The first ones take the caches, or the GPU, back from the other process.
+constexpr int batches_in_a_turn = 5;
+
 int main(int count, char** arguments) try {
     using namespace tetray;
     if (count != 4) throw std::runtime_error("usage: tetray-time-rays SCENE RAYS.npy cpu|cuda");
@@ -28,11 +31,12 @@ int main(int count, char** arguments) try {
     Buffer<Hit> hits(device, rays.size());
 
     for (std::string line; std::getline(std::cin, line);) {
-        // The first batch of a turn takes the caches, or the GPU, back from the other process.
-        scene.intersect(device_rays.span(), hits.span());
         Stopwatch stopwatch;
-        scene.intersect(device_rays.span(), hits.span());
-        const double batch_ms = stopwatch.lap();
+        double batch_ms = infinity;
+        for (int batch = 0; batch < batches_in_a_turn; ++batch) {
+            scene.intersect(device_rays.span(), hits.span());
+            batch_ms = std::min(batch_ms, stopwatch.lap());
+        }
         const int calls = std::stoi(line);
         for (int call = 0; call < calls; ++call) scene.intersect(rays.at(rays.size() / 2));
         const double call_ms = stopwatch.lap() / calls;

@@ -10,7 +10,9 @@ namespace tetray {
 class LeafSteps {
 public:
     TETRAY_HD explicit LeafSteps(const PieceLeaf& leaf) {
-        const auto words = tetray::bit_cast<std::array<std::uint16_t, 4 * cluster_size>>(leaf);
+        std::array<std::uint16_t, 4 * cluster_size> words;
+        static_assert(sizeof words == sizeof leaf);
+        memcpy(words.data(), &leaf, sizeof leaf);
         for (std::size_t i = 0; i < words.size(); ++i) steps_[i] = words[i];
     }
 

@@ -11,11 +11,12 @@ namespace tetray {
 namespace {
 
 /// The shape of the view that lidars without a pose are placed for.
-constexpr float aspect_ratio = 16.0F / 9;
+constexpr float usual_aspect_ratio = 16.0F / 9;
 
 Lidar lidar_over(const Camera& camera) {
     constexpr std::uint32_t rows = 288, columns = 512;
-    const float half_width = std::atan(aspect_ratio * std::tan(to_radians(camera.fov / 2))) / to_radians(1);
+    const float half_width =
+        std::atan(usual_aspect_ratio * std::tan(to_radians(camera.fov / 2))) / to_radians(1);
     return {.poses = {},
             .beams = even_beams(rows, -camera.fov / 2, camera.fov / 2),
             .columns = columns,
@@ -100,7 +101,7 @@ std::vector<Lidar> AnimatedScene::lidars() {
     std::vector<Lidar> all = lidars_;
     if (!all.empty() && std::ranges::none_of(all, [](const Lidar& lidar) { return lidar.poses.empty(); }))
         return all;
-    const Camera view = camera(aspect_ratio);
+    const Camera view = camera(usual_aspect_ratio);
     if (all.empty()) all.push_back(lidar_over(view));
     for (Lidar& lidar : all) {
         if (lidar.poses.empty())

@@ -151,7 +151,7 @@ Fields split_line(std::string_view line, char separator) {
     take_row(line, separator, parts);
     for (const std::string_view part : parts) {
         if (separator == blanks && !fields.empty() && unit_start(part) == 0) {
-            fields.back() = {fields.back().data(), part.data() + part.size()};
+            fields.back() = {fields.back().begin(), part.end()};
         } else {
             fields.push_back(part);
         }
