@@ -49,4 +49,4 @@ target=x86_64-conda-linux-gnu
 sources '*.cu' | xargs --max-procs="$(nproc)" -I{} clang-tidy --quiet {} -- \
     -x cuda --cuda-host-only --cuda-path="$toolkit" -Wno-unknown-cuda-version -std=c++20 -DTETRAY_HAS_CUDA=1 \
     --target=$target --gcc-toolchain="$prefix" --sysroot="$prefix/$target/sysroot" \
-    -Iinclude -Isrc -isystem "$prefix/include" -isystem "$toolkit/include/cccl"
+    -Iinclude -Isrc -Itests -isystem "$prefix/include" -isystem "$toolkit/include/cccl"
