@@ -1,6 +1,5 @@
 // What the public handle says about the form of its copies, and about that form's error.
 #include <algorithm>
-#include <limits>
 
 #include "scene/scene_state.h"
 
@@ -18,7 +17,7 @@ struct Facts {
         if (layout.cage == nullptr || (!motion.is_animated() && !motion.given)) return 0;
         if (motion.rig == RigSource::joints ||
             (motion.given && !asset.options().deformation.move && layout.cage->max_error == 0))
-            return std::numeric_limits<float>::quiet_NaN();
+            return not_a_number;
         return std::nullopt;
     }
 };

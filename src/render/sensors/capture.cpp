@@ -43,6 +43,7 @@ void trace(const Snapshot& scene, const CameraViews& cameras, const CameraImages
         std::min<std::size_t>(rays_per_batch(backend, sensor_rays_per_thread), cameras.rays);
     const bool needs_points = !images.normals.empty() || !images.motions.empty();
     const bool points_move = !images.motions.empty() && scene.duration() > 0;
+    const Shading shading = images.normals.empty() ? Shading::flat : Shading::smooth;
     Storage storage(scene.device());
     PixelBatch batch{storage.share(cameras.views), 0, storage.allocate<Ray>(capacity),
                      storage.allocate<Hit>(capacity)};
@@ -53,10 +54,10 @@ void trace(const Snapshot& scene, const CameraViews& cameras, const CameraImages
         const Span<Hit> hits = batch.hits.first(size);
         backend.for_each(size, AimPixels{batch});
         scene.intersect(batch.rays.first(size), hits);
-        if (needs_points) scene.surfaces(hits, batch.points.first(size));
+        if (needs_points) scene.surfaces(hits, batch.points.first(size), shading);
         if (points_move) {
             backend.for_each(size, RetimeHits{hits, static_cast<float>(scene.duration())});
-            scene.surfaces(hits, batch.end_points.first(size));
+            scene.surfaces(hits, batch.end_points.first(size), Shading::flat);
         }
         backend.for_each(size, WritePixels{batch, images});
         batch.first_ray += size;

@@ -15,7 +15,7 @@ void check_in_range(std::string_view name, Vec3d v) {
          max_coordinate);
 }
 
-Attitude stance_of(const SensorPose& pose) {
+Attitude attitude_of(const SensorPose& pose) {
     check_in_range("the lidar's position", pose.position);
     check_direction("the lidar's forward", pose.forward);
     check_direction("the lidar's up", pose.up);
@@ -29,8 +29,8 @@ Transform rotation_of(const Attitude& attitude) {
 }
 
 Leg leg_between(const SensorPose& from, const SensorPose& to, double clock) {
-    const Attitude attitude = stance_of(from);
-    const RigidSpan span(rotation_of(attitude), rotation_of(stance_of(to)));
+    const Attitude attitude = attitude_of(from);
+    const RigidSpan span(rotation_of(attitude), rotation_of(attitude_of(to)));
     const double seconds = to.time - from.time;
     return {from.time - clock, attitude, (to.position - from.position) / seconds, span.axis,
             span.half_angle / std::numbers::pi / seconds};
@@ -50,8 +50,8 @@ std::vector<Leg> make_legs(const Lidar& lidar, double clock, double first, doubl
              poses[key].time, poses[key - 1].time);
     }
     if (poses.size() == 1) {
-        return {{poses[0].time - clock, stance_of(poses[0]), lidar.velocity, normalize(to_float(lidar.spin)),
-                 std::sqrt(dot(lidar.spin, lidar.spin)) / 360}};
+        return {{poses[0].time - clock, attitude_of(poses[0]), lidar.velocity,
+                 normalize(to_float(lidar.spin)), std::sqrt(dot(lidar.spin, lidar.spin)) / 360}};
     }
     if (!(lidar.velocity == Vec3d{0, 0, 0} && lidar.spin == Vec3d{0, 0, 0}))
         fail("the lidar has {} poses, so its velocity and spin must be zero", poses.size());
